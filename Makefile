@@ -1,0 +1,22 @@
+.PHONY: build tools test lint demo bench dist
+
+build:
+	cargo build --release --locked
+
+tools:
+	scripts/get-tools.sh
+
+test: tools
+	cargo test --locked
+
+lint: tools
+	scripts/lint.sh
+
+demo: build
+	PATH="$(CURDIR)/target/release:$$PATH" examples/demo/run.sh
+
+bench: build tools
+	bench/run.sh
+
+dist: build
+	scripts/dist.sh

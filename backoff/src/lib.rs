@@ -1,0 +1,1 @@
+//! Decides from a delta report whether to fix, retry, stop or call a human.

@@ -1,0 +1,1 @@
+//! Writes records as short text for an agent or a person, and in CI formats.

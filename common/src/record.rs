@@ -1,0 +1,104 @@
+//! The record: one problem, as one line of JSON with six keys in a fixed order.
+
+use serde::{Deserialize, Serialize};
+
+/// The codes that mean something to more than one tool.
+pub mod code {
+    /// A command failed and said nothing that a dialect could read.
+    pub const CHECK_FAILED: &str = "CHECK_FAILED";
+    pub const GATE_FAIL: &str = "GATE_FAIL";
+    pub const GATE_WARN: &str = "GATE_WARN";
+    /// Tests could not be collected or imported.
+    pub const LOAD_ERROR: &str = "LOAD_ERROR";
+    pub const NO_TESTS: &str = "NO_TESTS";
+    pub const RUNTIME_ERROR: &str = "RUNTIME_ERROR";
+    pub const TEST_FAIL: &str = "TEST_FAIL";
+    pub const TOOL_ERROR: &str = "TOOL_ERROR";
+}
+
+const TEST_FAILED: &str = " failed: ";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Severity {
+    // Declared from the most urgent to the least, which is the order a reader wants them in.
+    FatalSafety,
+    FatalTool,
+    FatalSyntax,
+    Error,
+    Warning,
+}
+
+impl Severity {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Severity::FatalSafety => "FATAL_SAFETY",
+            Severity::FatalTool => "FATAL_TOOL",
+            Severity::FatalSyntax => "FATAL_SYNTAX",
+            Severity::Error => "ERROR",
+            Severity::Warning => "WARNING",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Record {
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    pub column: Option<u32>,
+    pub message: String,
+    pub code: Option<String>,
+    pub severity: Severity,
+}
+
+impl Record {
+    /// A record with no place. An empty `code` means that there is none.
+    pub fn new(severity: Severity, code: &str, message: impl Into<String>) -> Record {
+        let code = (!code.is_empty()).then(|| code.to_owned());
+        Record { file: None, line: None, column: None, message: message.into(), code, severity }
+    }
+
+    pub fn tool_error(message: impl Into<String>) -> Record {
+        Record::new(Severity::FatalTool, code::TOOL_ERROR, message)
+    }
+
+    pub fn test_failure(test_id: &str, what: &str) -> Record {
+        Record::new(Severity::Error, code::TEST_FAIL, [test_id, TEST_FAILED, what].concat())
+    }
+
+    /// Sets the place. Lines and columns start at 1, so a 0 counts as unknown.
+    pub fn at(mut self, file: impl Into<String>, line: Option<u32>, column: Option<u32>) -> Record {
+        self.file = Some(file.into());
+        self.line = line.filter(|&line| line > 0);
+        self.column = column.filter(|&column| column > 0);
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity != Severity::Warning
+    }
+
+    /// Whether this error hides others, so that their absence proves nothing.
+    pub fn is_masking(&self) -> bool {
+        self.severity == Severity::FatalSyntax || (self.is_error() && self.has_code(code::LOAD_ERROR))
+    }
+
+    pub fn has_code(&self, code: &str) -> bool {
+        self.code.as_deref() == Some(code)
+    }
+
+    /// A failed test's id and what went wrong.
+    pub fn failed_test(&self) -> Option<(&str, &str)> {
+        self.has_code(code::TEST_FAIL).then(|| self.message.split_once(TEST_FAILED).unwrap_or((&self.message, "")))
+    }
+
+    /// `file:line:column`, as much of it as is known.
+    pub fn place(&self) -> Option<String> {
+        let file = self.file.as_deref()?;
+        Some(match (self.line, self.column) {
+            (Some(line), Some(column)) => format!("{file}:{line}:{column}"),
+            (Some(line), None) => format!("{file}:{line}"),
+            (None, _) => file.to_owned(),
+        })
+    }
+}

@@ -1,0 +1,149 @@
+//! Takes out of a message what changes from run to run while the problem stays the same: addresses, timings, dates,
+//! ids and temporary paths.
+
+use std::borrow::Cow;
+
+/// Each rule says how many bytes of volatile text start here, and what stands in for them.
+type Rule = fn(&str) -> Option<(usize, &'static str)>;
+
+const TEMPORARY_FOLDERS: [&str; 6] =
+    ["/tmp/", "/var/tmp/", "/var/folders/", "/private/var/folders/", "/private/tmp/", "/dev/shm/"];
+const TIME_UNITS: [&str; 12] =
+    ["milliseconds", "seconds", "second", "minutes", "secs", "sec", "min", "ms", "µs", "us", "ns", "s"];
+
+/// The text as it would read on any run.
+pub fn scrub(text: &str) -> Cow<'_, str> {
+    rewrite(text, &[temporary_path, address, date, clock_time, uuid, timing, process_id])
+}
+
+/// The same, and without line numbers, which move when code above them is edited.
+pub fn scrub_with_line_numbers(text: &str) -> Cow<'_, str> {
+    rewrite(text, &[temporary_path, address, date, clock_time, uuid, timing, process_id, line_number, position])
+}
+
+fn rewrite<'a>(text: &'a str, rules: &[Rule]) -> Cow<'a, str> {
+    if !text.bytes().any(|byte| byte.is_ascii_digit() || byte == b'/') {
+        return Cow::Borrowed(text);
+    }
+    let bytes = text.as_bytes();
+    let (mut steady, mut copied, mut at) = (String::new(), 0, 0);
+    while at < bytes.len() {
+        let starts_token = at == 0 || !(bytes[at - 1].is_ascii_alphanumeric() || bytes[at - 1] == b'_');
+        let candidate = if starts_token { bytes[at].is_ascii_graphic() } else { bytes[at] == b'.' };
+        match candidate.then(|| rules.iter().find_map(|rule| rule(&text[at..]))).flatten() {
+            Some((length, stand_in)) => {
+                steady.push_str(&text[copied..at]);
+                steady.push_str(stand_in);
+                at += length;
+                copied = at;
+            }
+            None => at += 1,
+        }
+    }
+    if copied == 0 { Cow::Borrowed(text) } else { Cow::Owned(steady + &text[copied..]) }
+}
+
+fn temporary_path(text: &str) -> Option<(usize, &'static str)> {
+    (text.starts_with('/') && TEMPORARY_FOLDERS.iter().any(|folder| text.starts_with(folder)))
+        .then(|| (text.find(|c: char| c.is_whitespace() || "'\"`),;:]>".contains(c)).unwrap_or(text.len()), "<tmp>"))
+}
+
+fn address(text: &str) -> Option<(usize, &'static str)> {
+    let digits = text.strip_prefix("0x")?.bytes().take_while(u8::is_ascii_hexdigit).count();
+    (digits >= 6).then_some((2 + digits, "<address>"))
+}
+
+fn date(text: &str) -> Option<(usize, &'static str)> {
+    let day = shape(text, "9999-99-99").or_else(|| shape(text, "9999/99/99"))?;
+    // A date with no time of day is more likely data than the moment of the run.
+    let (time, _) = clock_time(text[day..].strip_prefix(['T', ' '])?)?;
+    Some((day + 1 + time, "<time>"))
+}
+
+fn clock_time(text: &str) -> Option<(usize, &'static str)> {
+    let whole = shape(text, "99:99:99").or_else(|| shape(text, "9:99:99"))?;
+    Some((whole + fraction(&text[whole..]), "<time>"))
+}
+
+fn uuid(text: &str) -> Option<(usize, &'static str)> {
+    Some((shape(text, "ffffffff-ffff-ffff-ffff-ffffffffffff")?, "<id>"))
+}
+
+fn timing(text: &str) -> Option<(usize, &'static str)> {
+    let mut end = digits(text)?;
+    if let Some(seconds) = text[end..].strip_prefix('m').and_then(digits) {
+        end += 1 + seconds;
+    }
+    end += fraction(&text[end..]);
+    end += usize::from(text[end..].starts_with(' '));
+    let unit = TIME_UNITS.iter().find(|unit| text[end..].starts_with(*unit))?;
+    end += unit.len();
+    (!text[end..].starts_with(char::is_alphanumeric)).then_some((end, "<duration>"))
+}
+
+fn process_id(text: &str) -> Option<(usize, &'static str)> {
+    Some((labelled_number(text, &["pid ", "pid=", "pid: ", "PID ", "PID: "])?, "pid <n>"))
+}
+
+fn line_number(text: &str) -> Option<(usize, &'static str)> {
+    Some((labelled_number(text, &["line ", "Line ", "lines ", "column "])?, "line <n>"))
+}
+
+/// The `.py:3:7` of `a.py:3:7`, the `.ts(3,7)` of `a.ts(3,7)`, and a parser's `(3:7)`.
+fn position(text: &str) -> Option<(usize, &'static str)> {
+    let extension = match text.strip_prefix('.') {
+        Some(rest) => 1 + Some(rest.bytes().take(8).take_while(u8::is_ascii_alphabetic).count()).filter(|&n| n > 0)?,
+        None if text.starts_with('(') => 0,
+        None => return None,
+    };
+    let line_end = extension + 1 + digits(text[extension..].strip_prefix([':', '('])?)?;
+    let column = text[line_end..].strip_prefix([':', ',']).and_then(digits).map_or(0, |length| length + 1);
+    (extension > 0 || text[line_end..].starts_with(':')).then_some((line_end + column, "<place>"))
+}
+
+fn labelled_number(text: &str, labels: &[&str]) -> Option<usize> {
+    labels.iter().find_map(|label| Some(label.len() + digits(text.strip_prefix(label)?)?))
+}
+
+fn digits(text: &str) -> Option<usize> {
+    Some(text.bytes().take_while(u8::is_ascii_digit).count()).filter(|&count| count > 0)
+}
+
+fn fraction(text: &str) -> usize {
+    text.strip_prefix(['.', ',']).and_then(digits).map_or(0, |length| length + 1)
+}
+
+/// Matches a template in which `9` is a digit and `f` a hexadecimal one.
+fn shape(text: &str, template: &str) -> Option<usize> {
+    let fits = |(byte, wanted): (&u8, u8)| match wanted {
+        b'9' => byte.is_ascii_digit(),
+        b'f' => byte.is_ascii_hexdigit(),
+        _ => *byte == wanted,
+    };
+    text.as_bytes().get(..template.len())?.iter().zip(template.bytes()).all(fits).then_some(template.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn volatile_text_gives_way() {
+        assert_eq!(
+            scrub("<A at 0x7f3a5c2b1d90> read '/tmp/pytest-7/é.txt' in 1.25s at 2026-03-04T10:15:07.123Z, pid 41"),
+            "<A at <address>> read '<tmp>' in <duration> at <time>Z, pid <n>"
+        );
+        assert_eq!(
+            scrub_with_line_numbers("defined on line 12, see a.py:3:7 and b.ts(4,1) (2:5)"),
+            "defined on line <n>, see a<place> and b<place>) <place>)"
+        );
+    }
+
+    #[test]
+    fn what_tells_errors_apart_stays() {
+        for text in ["expected 3, got 4", "TS2322 0xff", "takes 2 strings", "due 2026-03-04", "f(1) at v2.0", "sha256s"]
+        {
+            assert_eq!(scrub_with_line_numbers(text), text);
+        }
+    }
+}

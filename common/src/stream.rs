@@ -1,0 +1,146 @@
+//! Reads a stream of records and gate lines. Anything else in it is a `FATAL_TOOL` record that names its line: a
+//! reader that dropped what it could not read would take a crash for a clean run.
+
+use std::io::Read;
+
+use crate::gate::{self, GateLine};
+use crate::input::{LineSplitter, read_chunks};
+use crate::{Record, text};
+
+/// Raw tool output piped in by mistake would otherwise give a record for each of its lines.
+const MAX_UNREADABLE_LINES: usize = 5;
+
+/// Calls `on_record` for each record. `source` names the stream in errors.
+pub fn read(reader: impl Read, source: &str, mut on_record: impl FnMut(Record)) {
+    let mut parser = RecordParser::new(source);
+    if let Err(error) = read_chunks(reader, |chunk, _| parser.feed(chunk, &mut on_record)) {
+        on_record(Record::tool_error(format!("cannot read {source}: {error}")));
+    }
+    parser.finish(on_record);
+}
+
+pub fn read_all(reader: impl Read, source: &str) -> Vec<Record> {
+    let mut records = Vec::new();
+    read(reader, source, |record| records.push(record));
+    records
+}
+
+/// The same, for a caller that has the bytes in chunks.
+pub struct RecordParser {
+    splitter: LineSplitter,
+    lines: Lines,
+}
+
+impl RecordParser {
+    pub fn new(source: &str) -> RecordParser {
+        RecordParser { splitter: LineSplitter::default(), lines: Lines { source: source.into(), ..Lines::default() } }
+    }
+
+    pub fn feed(&mut self, chunk: &[u8], mut on_record: impl FnMut(Record)) {
+        self.splitter.feed(chunk, |line| self.lines.read(line).into_iter().for_each(&mut on_record));
+    }
+
+    pub fn finish(mut self, mut on_record: impl FnMut(Record)) {
+        self.splitter.finish(|line| self.lines.read(line).into_iter().for_each(&mut on_record));
+        self.lines.gates.loose_end(&self.lines.source).into_iter().for_each(on_record);
+    }
+}
+
+/// Checks that gates' headers, results and findings add up. Parallel gates interleave, so it goes by totals.
+#[derive(Default)]
+pub struct GateTally {
+    headers: usize,
+    results: usize,
+    failed_results: usize,
+    failures: usize,
+}
+
+impl GateTally {
+    /// Counts the line, and returns its finding if it is one.
+    pub fn count(&mut self, line: GateLine) -> Option<Record> {
+        match line {
+            GateLine::Header => self.headers += 1,
+            GateLine::Result { passed } => {
+                self.results += 1;
+                self.failed_results += usize::from(!passed);
+            }
+            GateLine::Finding(finding) => {
+                self.failures += usize::from(finding.is_error());
+                return Some(finding);
+            }
+        }
+        None
+    }
+
+    /// At the end of the stream, the record for a gate that was cut short or failed without a finding.
+    pub fn loose_end(&self, source: &str) -> Option<Record> {
+        if self.headers > self.results {
+            return Some(Record::tool_error(format!("{source} is cut short: a gate's header has no RESULT line")));
+        }
+        (self.failed_results > self.failures).then(|| gate::failure("a gate printed RESULT: FAIL and no finding"))
+    }
+}
+
+#[derive(Default)]
+struct Lines {
+    source: String,
+    number: usize,
+    unreadable: usize,
+    gates: GateTally,
+}
+
+impl Lines {
+    fn read(&mut self, line: &str) -> Option<Record> {
+        self.number += 1;
+        let line = line.trim();
+        if line.starts_with('{') {
+            return serde_json::from_str(line).map_or_else(|error| self.unreadable(line, &json_problem(&error)), Some);
+        }
+        if line.is_empty() {
+            return None;
+        }
+        match gate::parse_line(line) {
+            Some(gate_line) => self.gates.count(gate_line),
+            None => self.unreadable(line, "raw tool output must go through rebank first"),
+        }
+    }
+
+    fn unreadable(&mut self, line: &str, why: &str) -> Option<Record> {
+        self.unreadable += 1;
+        (self.unreadable <= MAX_UNREADABLE_LINES).then(|| {
+            let (number, source, shown) = (self.number, &self.source, text::cut(line, 120));
+            Record::tool_error(format!("line {number} of {source} is not a record ({why}): {shown}"))
+        })
+    }
+}
+
+fn json_problem(error: &serde_json::Error) -> String {
+    if error.is_eof() {
+        return "it is cut short".to_owned();
+    }
+    let problem = error.to_string();
+    text::cut(problem.rsplit_once(" at line ").map_or(&problem, |(what, _)| what), 200).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn messages(input: &str) -> Vec<String> {
+        read_all(input.as_bytes(), "stdin").into_iter().map(|record| record.message).collect()
+    }
+
+    #[test]
+    fn records_and_gate_lines_mix() {
+        let input = "{\"message\":\"a\",\"severity\":\"ERROR\",\"x\":1}\r\n\n=== Spec Verification: s ===\nRESULT: FAIL\n  GATE_FAIL: b\n";
+        assert_eq!(messages(input), ["a", "b"]);
+    }
+
+    #[test]
+    fn nothing_unreadable_passes_in_silence() {
+        assert_eq!(messages("\n{\"file\":\"a"), ["line 2 of stdin is not a record (it is cut short): {\"file\":\"a"]);
+        assert_eq!(messages("RESULT: FAIL\n"), ["a gate printed RESULT: FAIL and no finding"]);
+        assert_eq!(messages("=== Spec Verification: s ===\n").len(), 1);
+        assert_eq!(messages(&"Segmentation fault\n".repeat(50)).len(), MAX_UNREADABLE_LINES);
+    }
+}

@@ -1,0 +1,1 @@
+//! Compares an attempt's errors with those of earlier attempts.

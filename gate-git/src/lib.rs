@@ -1,0 +1,1 @@
+//! Checks a repository: tests, a clean tree, conflicts, tampering and safety.

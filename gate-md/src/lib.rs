@@ -1,0 +1,1 @@
+//! Checks markdown documents against rules.

@@ -1,0 +1,1 @@
+//! The fix-it loop: rules, journal, runner and agent hooks.

@@ -1,0 +1,1 @@
+//! The dialect driver and the three modes that the rebank filters share.

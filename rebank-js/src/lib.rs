@@ -1,0 +1,1 @@
+//! Turns the output of JavaScript runtimes, linters and test runners into records.

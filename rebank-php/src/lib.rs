@@ -1,0 +1,1 @@
+//! Turns the output of PHP, PHPUnit and phpcs into records.

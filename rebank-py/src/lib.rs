@@ -1,0 +1,1 @@
+//! Turns the output of Python, its linters and its test runners into records.

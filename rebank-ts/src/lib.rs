@@ -1,0 +1,1 @@
+//! Turns the output of tsc and the JavaScript tools into records.

@@ -1,0 +1,25 @@
+//! End-to-end tests of the real binaries: one module a tool, and one for each thing that spans tools.
+
+mod support;
+
+mod backoff;
+mod brief;
+mod cases;
+mod delta;
+mod gate_git;
+mod gate_md;
+mod hook;
+mod install;
+mod manual;
+mod mcp;
+mod pipe;
+mod properties;
+mod rebank;
+mod rebank_js;
+mod rebank_php;
+mod rebank_py;
+mod rebank_ts;
+mod recipes;
+mod robustness;
+mod runner;
+mod steps;
