@@ -1,4 +1,5 @@
 //! End-to-end tests of the real binaries: one module a tool, and one for each thing that spans tools.
+#![allow(clippy::unwrap_used)]
 
 mod support;
 

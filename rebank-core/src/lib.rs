@@ -1,1 +1,22 @@
-//! The dialect driver and the three modes that the rebank filters share.
+//! What the rebank tools share: line cleaning, the dialect driver, and the three modes (stdin, files and `-- CMD`).
+//! Nothing here knows about any one compiler.
+
+mod builtin;
+mod dialect;
+pub mod files;
+pub mod filter;
+mod folders;
+mod line;
+mod out;
+mod parser;
+mod prefix;
+pub mod run;
+mod tally;
+
+pub use builtin::DIALECTS as BUILTIN_DIALECTS;
+pub use dialect::{Claim, Dialect, DialectKind, Dialects};
+pub use folders::{Folders, Owner};
+pub use line::{Line, Place, leading_number, trailing_number};
+pub use out::Out;
+pub use parser::{Parser, Summary, parse};
+pub use tally::TestCount;

@@ -1,1 +1,32 @@
-//! Turns the output of JavaScript runtimes, linters and test runners into records.
+//! JavaScript tools' output as records.
+
+use common::cli::{Flag, Spec, Tool};
+use rebank_core::DialectKind;
+use rebank_core::files::{Language, Toolchain};
+use rebank_core::filter::{self, Filter};
+
+pub const DIALECTS: &[DialectKind] = &[];
+
+pub const LANGUAGE: Language = Language {
+    name: "JavaScript",
+    extensions: &["js", "mjs", "cjs"],
+    toolchain: Toolchain {
+        flag: Flag::option("node", "PROGRAM", "The node that checks files (or BACKPRESSURE_NODE)"),
+        variable: "BACKPRESSURE_NODE",
+        remedy: "install Node.js",
+    },
+    check: |_, _| vec![common::Record::tool_error("rebank-js cannot check files yet")],
+};
+
+const FILTER: Filter = Filter { name: "rebank-js", dialects: &[DIALECTS], languages: &[&LANGUAGE] };
+
+pub const TOOL: Tool = Tool { spec: &SPEC, run: |args| FILTER.run(args) };
+
+const SPEC: Spec = Spec {
+    name: FILTER.name,
+    summary: "turn JavaScript errors into records",
+    usage: filter::USAGE,
+    details: "",
+    flags: &[filter::FLAGS, &[LANGUAGE.toolchain.flag]],
+    examples: &["rebank-js src/"],
+};

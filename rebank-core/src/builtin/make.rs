@@ -1,0 +1,72 @@
+//! make: the folders it enters, a recipe that could not run, and one that failed without a word we know.
+//!
+//! ```text
+//! make[1]: Entering directory '/work/lib'
+//! make: *** No rule to make target 'tset'.  Stop.
+//! make: *** [Makefile:2: test] Error 1
+//! ```
+
+use common::Record;
+
+use crate::{Claim, Dialect, Line, Out};
+
+const MAX_DEPTH: usize = 100;
+
+#[derive(Default)]
+pub struct Make;
+
+impl Dialect for Make {
+    fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
+        let Some(words) = words_of_make(line.trimmed) else {
+            // `Makefile:2: *** missing separator.  Stop.`
+            if line.trimmed.ends_with(".  Stop.") && line.place().is_some_and(|at| at.rest.starts_with(": *** ")) {
+                out.emit(Record::tool_error(line.trimmed));
+                return Claim::Line;
+            }
+            return Claim::No;
+        };
+        if let Some(folder) = words.strip_prefix("Entering directory ") {
+            let base = out.folders.base(folder.trim_matches(['\'', '`', '‘', '’']));
+            out.entered.truncate(MAX_DEPTH);
+            out.entered.push(base);
+        } else if words.starts_with("Leaving directory ") {
+            out.entered.pop();
+        } else if could_not_run(words) {
+            // The shell may have said the same a line earlier.
+            if !out.seen.blind && !out.waiting.iter().flatten().any(|record| record.has_code(common::code::TOOL_ERROR))
+            {
+                out.emit_unless_succeeded(Record::tool_error(line.trimmed));
+            }
+        } else if words.starts_with("*** [") {
+            out.note_failure(line.trimmed);
+        }
+        Claim::Line
+    }
+}
+
+/// What follows `make: ` or `make[2]: `.
+fn words_of_make(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix("make").or_else(|| text.strip_prefix("gmake"))?;
+    let after_level =
+        rest.strip_prefix('[').and_then(crate::leading_number).and_then(|(_, rest)| rest.strip_prefix(']'));
+    after_level.unwrap_or(rest).strip_prefix(": ")
+}
+
+fn could_not_run(words: &str) -> bool {
+    const ENDINGS: [&str; 12] = [
+        "  Stop.",
+        ": No such file or directory",
+        ": Command not found",
+        ": Permission denied",
+        "] Error 126",
+        "] Error 127",
+        "] Error 137",
+        "] Error 139",
+        "] Killed",
+        "] Terminated",
+        "] Interrupt",
+        "] Segmentation fault",
+    ];
+    let words = words.strip_suffix(" (core dumped)").unwrap_or(words);
+    ENDINGS.iter().any(|ending| words.ends_with(ending)) || words.starts_with("*** No rule to make target")
+}

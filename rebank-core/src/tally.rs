@@ -1,0 +1,64 @@
+//! Counts tests, and finds the failures that show only as an absence: a run of no tests, or one that never ended.
+
+use common::{Record, Severity, code};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TestCount {
+    /// Passed or failed, expected failures too.
+    pub ran: u64,
+    pub skipped: u64,
+}
+
+impl std::ops::Add for TestCount {
+    type Output = TestCount;
+
+    fn add(self, other: TestCount) -> TestCount {
+        TestCount { ran: self.ran.saturating_add(other.ran), skipped: self.skipped.saturating_add(other.skipped) }
+    }
+}
+
+/// One test runner's runs, summed: a package without tests beside others that have some is no fault.
+#[derive(Default)]
+pub struct Runs {
+    pub runner: &'static str,
+    pub unfinished: u64,
+    pub count: Option<TestCount>,
+}
+
+/// What the records so far can account for.
+#[derive(Clone, Copy, Default)]
+pub struct Seen {
+    pub errors: u64,
+    pub failed_tests: u64,
+    pub masking: bool,
+    pub blind: bool,
+}
+
+impl Seen {
+    pub fn count(&mut self, record: &Record) {
+        self.errors += u64::from(record.is_error());
+        self.failed_tests += u64::from(record.has_code(code::TEST_FAIL));
+        self.masking |= record.is_masking();
+        self.blind |= record.severity == Severity::FatalTool;
+    }
+}
+
+impl Runs {
+    pub fn fault(&self, seen: Seen) -> Option<Record> {
+        if seen.masking || seen.blind {
+            return None;
+        }
+        let runner = self.runner;
+        if self.unfinished > 0 {
+            let message =
+                format!("{runner} started and never gave its summary: it crashed, or its output is cut short");
+            return Some(Record::tool_error(message));
+        }
+        let count = self.count.filter(|count| count.ran == 0 && seen.failed_tests == 0)?;
+        let message = match count.skipped {
+            0 => format!("no tests ran: {runner} found none"),
+            skipped => format!("no tests ran: {runner} skipped all {skipped}"),
+        };
+        Some(Record::new(Severity::FatalTool, code::NO_TESTS, message))
+    }
+}
