@@ -1,5 +1,7 @@
 //! JavaScript tools' output as records.
 
+pub mod ts_codes;
+
 use common::cli::{Flag, Spec, Tool};
 use rebank_core::DialectKind;
 use rebank_core::files::{Language, Toolchain};
