@@ -1,5 +1,7 @@
 //! Python tools' output as records.
 
+mod files;
+
 use common::cli::{Flag, Spec, Tool};
 use rebank_core::DialectKind;
 use rebank_core::files::{Language, Toolchain};
@@ -15,8 +17,11 @@ pub const LANGUAGE: Language = Language {
         variable: "BACKPRESSURE_PYTHON",
         remedy: "install Python 3",
     },
-    check: |_, _| vec![common::Record::tool_error("rebank-py cannot check files yet")],
+    check: files::check,
 };
+
+const PY_SYNTAX: &str = "PY_SYNTAX";
+const PY_WARNING: &str = "PY_WARNING";
 
 const FILTER: Filter = Filter { name: "rebank-py", dialects: &[DIALECTS], languages: &[&LANGUAGE] };
 
