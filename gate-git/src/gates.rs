@@ -1,0 +1,116 @@
+//! The four gates, and the tamper checks behind `--since`.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+
+use common::child::{self, Cancel};
+use common::gate::{self, Verdict};
+use common::temp::TempDir;
+use common::{Record, Severity, text};
+use rebank_core::Folders;
+use rebank_core::run::Run;
+
+use crate::repo::{fields, trimmed};
+use crate::{Options, Repo, conflicts, tamper};
+
+const UNCOMMITTED_SHOWN: usize = 3;
+
+/// Runs every gate. What could not be judged is a `FATAL_TOOL` finding, so the verdict is never a false pass.
+pub fn verify(options: &Options, cancel: &Cancel) -> Verdict {
+    let mut findings = Vec::new();
+    if let Err(problem) = run_gates(options, cancel, &mut findings) {
+        findings.push(Record::tool_error(problem));
+    }
+    Verdict { title: title(options), findings }
+}
+
+pub fn title(options: &Options) -> String {
+    let kind = options.phase.map_or("Git".to_owned(), |phase| format!("Phase {phase}"));
+    options.name.as_ref().map_or(format!("{kind} Verification"), |name| format!("{kind} Verification: {name}"))
+}
+
+fn run_gates(options: &Options, cancel: &Cancel, findings: &mut Vec<Record>) -> Result<(), String> {
+    let repo = Repo::open(&options.dir)?;
+    let since = options.since.as_deref().map(|revision| tree_of(&repo, revision)).transpose()?;
+    let scratch = TempDir::new().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
+    // The tree is read before the tests run, so that what they leave behind is not held against the work.
+    let index = scratch.path().join("index");
+    let tree = repo.snapshot(&index)?;
+    let head = repo.git_if_any(&["rev-parse", "--verify", "-q", "HEAD"])?.map(|id| trimmed(&id));
+    if !options.allow_dirty {
+        findings.extend(uncommitted(&repo, head.as_deref(), &tree)?);
+    }
+    if let Some(name) = &options.name {
+        findings.extend(unrelated_commit(&repo, head.as_deref(), name)?);
+    }
+    findings.extend(conflicts::find(&repo, &index)?);
+    if let Some(since) = since {
+        let context = tamper::Context { allow: &options.allow, ..Default::default() };
+        findings.extend(tamper::inspect(&repo, &since, &tree, &context)?.findings);
+    }
+    if let Some(command) = &options.test {
+        findings.splice(..0, failed_tests(&repo, command, options, cancel));
+    }
+    Ok(())
+}
+
+fn tree_of(repo: &Repo, revision: &str) -> Result<String, String> {
+    let wanted = format!("{revision}^{{tree}}");
+    if let Some(tree) = repo.git_if_any(&["rev-parse", "--verify", "-q", "--end-of-options", &wanted])? {
+        return Ok(trimmed(&tree));
+    }
+    // Before the first commit, all that is there is new.
+    if revision == "HEAD" && repo.git_if_any(&["rev-parse", "--verify", "-q", "HEAD"])?.is_none() {
+        return repo.git(&["mktree"]).map(|tree| trimmed(&tree));
+    }
+    let shallow = repo.git(&["rev-parse", "--is-shallow-repository"])?.starts_with(b"true");
+    let hint = if shallow { "; this is a shallow clone, so try `git fetch --unshallow`" } else { "" };
+    Err(format!("--since: there is no revision '{revision}'{hint}"))
+}
+
+fn failed_tests(repo: &Repo, script: &str, options: &Options, cancel: &Cancel) -> Vec<Record> {
+    let dir = options.dir.canonicalize().unwrap_or_else(|_| options.dir.clone());
+    let mut command = child::shell(script);
+    command.current_dir(&dir);
+    let run = Run::new(command, script, Folders::between(repo.root(), &dir).unwrap_or_else(|_| Folders::at(&dir)));
+    let (mut records, _) = Run { limit: options.test_limit, cancel: cancel.clone(), ..run }.collect(rebank::DIALECTS);
+    records.retain(Record::is_error);
+    // The lead goes on the one record that has no identity of its own to keep; a count would change at every turn.
+    for record in records.iter_mut().filter(|record| record.file.is_none() && record.failed_test().is_none()) {
+        if record.severity == Severity::FatalTool || record.has_code(common::code::CHECK_FAILED) {
+            record.message.insert_str(0, "Tests failed: ");
+        }
+    }
+    records
+}
+
+fn uncommitted(repo: &Repo, head: Option<&str>, tree: &str) -> Result<Option<Record>, String> {
+    let status =
+        ["status", "--porcelain=v1", "-z", "--untracked-files=normal", "--ignore-submodules=none", "--no-renames"];
+    let mut entries: Vec<Vec<u8>> = fields(&repo.git(&status)?).map(<[u8]>::to_vec).collect();
+    // `git status` takes the index's word for a file that is marked assume-unchanged or skip-worktree.
+    if let Some(head) = head.filter(|_| entries.is_empty()) {
+        let hidden = repo.git(&["diff-tree", "-r", "-z", "--name-only", "--diff-filter=a", head, tree, "--"])?;
+        let marks = repo.git(&["ls-files", "-z", "-v"])?;
+        let marked: std::collections::HashSet<&[u8]> =
+            fields(&marks).filter(|line| !line.starts_with(b"H")).filter_map(|line| line.get(2..)).collect();
+        for path in fields(&hidden).filter(|path| marked.contains(path)) {
+            let exists = repo.root().join(OsStr::from_bytes(path)).exists();
+            entries.push([if exists { b" M " } else { b" D " }, path].concat());
+        }
+    }
+    let quoted = |entry: &Vec<u8>| format!("'{}'", String::from_utf8_lossy(entry).trim_start());
+    let shown: Vec<String> = entries.iter().take(UNCOMMITTED_SHOWN).map(quoted).collect();
+    let rest = match entries.len() - shown.len() {
+        0 => String::new(),
+        more => format!(" and {more} more"),
+    };
+    Ok((!shown.is_empty()).then(|| gate::failure(format!("Uncommitted files: [{}]{rest}", shown.join(", ")))))
+}
+
+fn unrelated_commit(repo: &Repo, head: Option<&str>, name: &str) -> Result<Option<Record>, String> {
+    let subject = head.map(|head| repo.git(&["log", "-1", "--format=%s", head, "--"])).transpose()?;
+    let subject = trimmed(&subject.unwrap_or_default()).to_lowercase();
+    let named = subject.replace('_', "").contains(&name.to_lowercase().replace('_', ""));
+    Ok((!named).then(|| gate::warning(format!("Commit may not be for {name}: '{}'", text::cut(&subject, 500)))))
+}
