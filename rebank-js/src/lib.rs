@@ -1,8 +1,10 @@
 //! JavaScript tools' output as records.
 
+mod check;
 pub mod ts_codes;
 
 use common::cli::{Flag, Spec, Tool};
+use common::{Record, Severity};
 use rebank_core::DialectKind;
 use rebank_core::files::{Language, Toolchain};
 use rebank_core::filter::{self, Filter};
@@ -11,13 +13,13 @@ pub const DIALECTS: &[DialectKind] = &[];
 
 pub const LANGUAGE: Language = Language {
     name: "JavaScript",
-    extensions: &["js", "mjs", "cjs"],
+    extensions: &["js", "mjs", "cjs", "jsx"],
     toolchain: Toolchain {
         flag: Flag::option("node", "PROGRAM", "The node that checks files (or BACKPRESSURE_NODE)"),
         variable: "BACKPRESSURE_NODE",
         remedy: "install Node.js",
     },
-    check: |_, _| vec![common::Record::tool_error("rebank-js cannot check files yet")],
+    check: check::check,
 };
 
 const FILTER: Filter = Filter { name: "rebank-js", dialects: &[DIALECTS], languages: &[&LANGUAGE] };
@@ -32,3 +34,7 @@ const SPEC: Spec = Spec {
     flags: &[filter::FLAGS, &[LANGUAGE.toolchain.flag]],
     examples: &["rebank-js src/"],
 };
+
+fn syntax_error(message: &str) -> Record {
+    Record::new(Severity::FatalSyntax, "JS_SYNTAX", message)
+}

@@ -1,0 +1,3 @@
+//! rebank-js against the real node and the real checkers.
+
+mod files;
