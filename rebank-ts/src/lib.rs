@@ -1,11 +1,14 @@
 //! TypeScript tools' output as records.
 
+mod check;
+mod tsc;
+
 use common::cli::{Flag, Spec, Tool};
 use rebank_core::DialectKind;
 use rebank_core::files::{Language, Toolchain};
 use rebank_core::filter::{self, Filter};
 
-pub const DIALECTS: &[DialectKind] = &[];
+pub const DIALECTS: &[DialectKind] = &[DialectKind::of::<tsc::Tsc>("tsc")];
 
 pub const LANGUAGE: Language = Language {
     name: "TypeScript",
@@ -15,7 +18,7 @@ pub const LANGUAGE: Language = Language {
         variable: "BACKPRESSURE_TSC",
         remedy: "run `npm install --save-dev typescript`",
     },
-    check: |_, _| vec![common::Record::tool_error("rebank-ts cannot check files yet")],
+    check: check::check,
 };
 
 const FILTER: Filter =
@@ -27,7 +30,12 @@ const SPEC: Spec = Spec {
     name: FILTER.name,
     summary: "turn TypeScript errors into records",
     usage: filter::USAGE,
-    details: "",
+    details: "\
+Reads the output of tsc (plain, --pretty, -b and --watch) and of every tool that rebank-js reads.
+
+Given files or folders, it checks each file under the nearest tsconfig that includes it, and reports all the errors
+of that project, of the projects it references and of those that reference it. A file that no tsconfig includes is
+checked too. Nothing is written into the project. tsc is the nearest node_modules/.bin/tsc, or else the one on PATH.",
     flags: &[filter::FLAGS, &[LANGUAGE.toolchain.flag]],
-    examples: &["rebank-ts src/"],
+    examples: &["rebank-ts src/", "rebank-ts -- npx tsc --noEmit", "npx tsc -b 2>&1 | rebank-ts"],
 };
