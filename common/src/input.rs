@@ -63,6 +63,11 @@ pub fn open(program: &str, path: &Path) -> Result<Box<dyn Read>, String> {
     Ok(Box::new(File::open(path).map_err(|error| cannot_read(path, &error))?))
 }
 
+/// What errors call the input that `open` opens.
+pub fn name(path: &Path) -> String {
+    if path == Path::new("-") { "stdin".to_owned() } else { path.display().to_string() }
+}
+
 /// A whole file as text, with LF line ends.
 pub fn read_text(path: &Path) -> Result<String, String> {
     File::open(path).and_then(read_all).map_err(|error| cannot_read(path, &error))
