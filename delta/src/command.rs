@@ -1,0 +1,203 @@
+//! The `delta` command. Its own failures are `FATAL_TOOL` records: the next `delta` is blind on one, and `backoff`
+//! refuses it, so neither can take it for a pass.
+
+use std::path::{Path, PathBuf};
+
+use common::cli::{Args, Flag, Spec, Tool};
+use common::output::{self, Output};
+use common::state::StateFile;
+use common::{Exit, Record, Severity, input, paths, stream};
+
+use crate::summary::Summary;
+use crate::{Attempt, Comparison, History, Report, Trend, pager, renames, subtract_baseline};
+
+pub const TOOL: Tool = Tool { spec: &SPEC, run };
+
+const NAME: &str = "delta";
+const STDIN: &str = "-";
+
+const SPEC: Spec = Spec {
+    name: NAME,
+    summary: "say which errors are fixed or new, and whether a loop is getting closer",
+    usage: &["--state FILE [--emit WHICH]", "OLD [NEW] [--emit WHICH]", "--baseline FILE", "--state FILE --reset"],
+    details: "\
+Reads records and gate lines. With --state it compares stdin with the earlier
+attempts and remembers it; with OLD it compares two streams and keeps nothing.
+It prints one JSON report, whose trend is blind, clean, first, stuck,
+oscillating, regressing, improving or changed.
+
+An error is known by its file, code and message, not by its line. One that
+vanishes behind a new syntax error is masked, not fixed.
+
+Exits 0 when there is no error, 1 when there is, and 2 when it is blind.
+Empty input is a clean attempt, so run the checker as `rebank -- COMMAND`,
+which reports a checker that dies in silence.",
+    flags: &[&[
+        Flag::option("state", "FILE", "Keep the history of attempts in FILE"),
+        Flag::option("emit", "new|fixed|persisting", "Print those records instead of the report"),
+        Flag::option("baseline", "FILE", "Pass on only the records that FILE lacks; with --state, judge only those"),
+        Flag::switch("dry-run", "With --state: compare, but do not remember"),
+        Flag::switch("reset", "With --state: close the history, and read nothing"),
+    ]],
+    examples: &[
+        "rebank-py src/ | delta --state .bp/delta | backoff --state .bp/retry",
+        "delta before.jsonl after.jsonl --emit new | brief",
+        "rebank-ts -- npx tsc --noEmit | delta --baseline known.jsonl",
+    ],
+};
+
+enum Mode {
+    Reset { state: PathBuf },
+    Track { state: PathBuf, baseline: Option<PathBuf>, emit: Option<Emit>, remember: bool },
+    Streams { old: PathBuf, new: PathBuf, emit: Option<Emit> },
+    Subtract { baseline: PathBuf },
+}
+
+#[derive(Clone, Copy)]
+enum Emit {
+    New,
+    Fixed,
+    Persisting,
+}
+
+fn run(args: Result<Args, String>) -> Exit {
+    let mode = args.and_then(|args| mode(&args));
+    if let Some(exit) = mode.is_err().then(pager::stand_in).flatten() {
+        return exit;
+    }
+    let mut output = Output::new(NAME);
+    let verdict = mode.and_then(|mode| carry_out(mode, &mut output)).unwrap_or_else(|problem| {
+        output.fail(&problem);
+        Exit::Trouble
+    });
+    output.finish_with(verdict)
+}
+
+fn mode(args: &Args) -> Result<Mode, String> {
+    let emit = args.parsed("emit", "new, fixed or persisting", |which| match which {
+        "new" => Some(Emit::New),
+        "fixed" => Some(Emit::Fixed),
+        "persisting" => Some(Emit::Persisting),
+        _ => None,
+    })?;
+    let (state, baseline, files) = (args.path("state"), args.path("baseline"), args.paths());
+    let is_stdin = |path: &PathBuf| path == Path::new(STDIN);
+    if state.iter().chain(&baseline).any(is_stdin) {
+        return Err("stdin carries the records, so --state and --baseline each need a file".to_owned());
+    }
+    if (state.is_some() || baseline.is_some()) && !(files.len() <= 1 && files.iter().all(is_stdin)) {
+        return Err("--state and --baseline read the records from stdin, and take no OLD or NEW".to_owned());
+    }
+    let (reset, remember) = (args.has("reset"), !args.has("dry-run"));
+    match (state, baseline, files.as_slice()) {
+        (Some(state), None, _) if reset && remember && emit.is_none() => Ok(Mode::Reset { state }),
+        _ if reset => Err("--reset goes with --state FILE, and with nothing else".to_owned()),
+        (Some(state), baseline, _) => Ok(Mode::Track { state, baseline, emit, remember }),
+        (None, Some(_), _) if emit.is_some() => {
+            Err("--baseline already prints the new records; drop --emit".to_owned())
+        }
+        (None, Some(baseline), _) => Ok(Mode::Subtract { baseline }),
+        (None, None, []) => Err("nothing to compare with: give --state FILE, --baseline FILE or OLD".to_owned()),
+        (None, None, [old, rest @ ..]) => match (rest.first().cloned().unwrap_or(STDIN.into()), rest.get(1)) {
+            (_, Some(extra)) => Err(format!("unexpected argument '{}' after OLD and NEW", extra.display())),
+            (new, None) if is_stdin(old) && is_stdin(&new) => Err("OLD and NEW cannot both be stdin".to_owned()),
+            (new, None) => Ok(Mode::Streams { old: old.clone(), new, emit }),
+        },
+    }
+}
+
+fn carry_out(mode: Mode, output: &mut Output) -> Result<Exit, String> {
+    let root = paths::current_dir();
+    match mode {
+        Mode::Reset { state } => StateFile::lock(&state)?.reset::<History>().map(|()| Exit::Pass),
+        Mode::Subtract { baseline } => {
+            let records = beyond_baseline(&baseline, &root)?;
+            records.iter().for_each(|record| output.record(record));
+            Ok(Exit::for_records(&records))
+        }
+        Mode::Track { state, baseline, emit, remember } => {
+            // The lock is taken only once the checker has finished, and nothing is printed unless it was stored.
+            let records = baseline.map_or_else(|| records(Path::new(STDIN)), |file| beyond_baseline(&file, &root))?;
+            let file = StateFile::lock(&state)?;
+            let mut history: History = file.load()?.unwrap_or_default();
+            let attempt = history.attempt(records, &root);
+            let comparison = history.compare(&attempt);
+            if remember && comparison.report.trend != Trend::Blind {
+                history.remember(attempt);
+                file.save(&history)?;
+            }
+            drop(file);
+            Ok(print(&comparison, emit, output))
+        }
+        Mode::Streams { old, new, emit: None } => {
+            let (old, mut new) = (summary(&old)?, summary(&new)?);
+            if let Some(failure) = old.first_error().filter(|_| old.is_blind()) {
+                new.add(&blind_old_stream(&failure), None);
+            }
+            let absent = renames::absent_files(&old, &new, &root);
+            Ok(print_report(&History::after(Vec::new()).judge(&old, &new, &absent).report, output))
+        }
+        Mode::Streams { old, new, emit } => {
+            let (old, mut records) = (records(&old)?, records(&new)?);
+            records.extend(old.iter().find(|record| is_tool_failure(record)).map(blind_old_stream));
+            let history = History::after(old);
+            let attempt = history.with_absent_files(Attempt { records, ..Attempt::default() }, &root);
+            Ok(print(&history.compare(&attempt), emit, output))
+        }
+    }
+}
+
+fn print(comparison: &Comparison, emit: Option<Emit>, output: &mut Output) -> Exit {
+    let chosen = match emit {
+        None => return print_report(&comparison.report, output),
+        Some(Emit::New) => &comparison.new,
+        Some(Emit::Fixed) => &comparison.fixed,
+        Some(Emit::Persisting) => &comparison.persisting,
+    };
+    // Whichever part was asked for, a reader must learn that the checker did not run.
+    let failures = comparison.new.iter().chain(&comparison.persisting).filter(|record| is_tool_failure(record));
+    failures.chain(chosen.iter().filter(|record| !is_tool_failure(record))).for_each(|record| output.record(record));
+    comparison.report.exit()
+}
+
+fn print_report(report: &Report, output: &mut Output) -> Exit {
+    if let Some(failure) = report.first_error.as_ref().filter(|first| is_tool_failure(first)) {
+        output::warn(NAME, &format!("cannot judge this attempt: {}", failure.message));
+    }
+    output.json(report);
+    report.exit()
+}
+
+fn beyond_baseline(path: &Path, root: &Path) -> Result<Vec<Record>, String> {
+    let (records, source) = (records(Path::new(STDIN))?, format!("the baseline {}", path.display()));
+    let baseline = stream::read_all(input::open(NAME, path)?, &source);
+    // The reader's own complaints name their source. A checker's failure in the baseline merely excuses nothing.
+    if let Some(damage) = baseline.iter().find(|record| is_tool_failure(record) && record.message.contains(&source)) {
+        return Err(damage.message.clone());
+    }
+    let masks = |records: &[Record]| records.iter().filter(|record| record.is_masking()).count();
+    let masks_before = masks(&records);
+    let rest = subtract_baseline(&baseline, records, root);
+    if masks(&rest) < masks_before {
+        output::warn(NAME, "the baseline excuses a syntax or load error, and new errors may hide behind it");
+    }
+    Ok(rest)
+}
+
+fn records(path: &Path) -> Result<Vec<Record>, String> {
+    Ok(stream::read_all(input::open(NAME, path)?, &input::name(path)))
+}
+
+fn summary(path: &Path) -> Result<Summary, String> {
+    let mut summary = Summary::default();
+    stream::read(input::open(NAME, path)?, &input::name(path), |record| summary.add(&record, None));
+    Ok(summary)
+}
+
+fn blind_old_stream(failure: &Record) -> Record {
+    Record::tool_error(format!("the old stream is no ground for comparison: {}", failure.message))
+}
+
+fn is_tool_failure(record: &Record) -> bool {
+    record.severity == Severity::FatalTool
+}

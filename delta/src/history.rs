@@ -1,0 +1,164 @@
+//! The attempts since the last clean one, and how a further attempt compares with them.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use common::state::Format;
+use common::{Record, hash};
+use serde::{Deserialize, Serialize};
+
+use crate::attempt::{Attempt, Source};
+use crate::diff::{self, FirstPaths, Unmatched};
+use crate::renames;
+use crate::report::{Report, Trend};
+use crate::summary::Summary;
+
+/// The open errors are kept whole. Of older attempts only hashes are, so a long loop's state stays small; a release
+/// that changes identities can at worst notice a circle one round later.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct History {
+    /// One for each attempt.
+    fingerprints: Vec<String>,
+    last: Attempt,
+    /// Errors that went out of sight when a masking record came.
+    #[serde(default, skip_serializing_if = "Attempt::is_empty")]
+    masked: Attempt,
+    /// The occurrences that have ever been fixed.
+    fixed: BTreeSet<u64>,
+    #[serde(default, skip_serializing_if = "FirstPaths::is_empty")]
+    first_paths: FirstPaths,
+}
+
+/// `new` and `persisting` together are the attempt's errors. Each list is in the order of its input.
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    pub report: Report,
+    pub new: Vec<Record>,
+    pub fixed: Vec<Record>,
+    pub persisting: Vec<Record>,
+}
+
+pub(crate) struct Judgement<'a> {
+    pub report: Report,
+    new: Vec<Unmatched<'a>>,
+    fixed: Vec<Unmatched<'a>>,
+    masked: Vec<Unmatched<'a>>,
+    first_paths: FirstPaths,
+}
+
+impl Format for History {
+    const NAME: &'static str = "delta";
+    const VERSION: u32 = 1;
+}
+
+impl History {
+    /// Notes what the files under `root` show now: the source lines of syntax errors, and which files are gone.
+    pub fn attempt(&self, records: Vec<Record>, root: &Path) -> Attempt {
+        self.with_absent_files(Attempt::with_sources(records, root), root)
+    }
+
+    pub fn compare(&self, attempt: &Attempt) -> Comparison {
+        let (old, new) = (self.open_errors(), Summary::of(attempt));
+        let judgement = self.judge(&old, &new, &attempt.absent);
+        let mut is_new = diff::marks(&judgement.new, attempt.records.len()).into_iter();
+        let errors = attempt.records.iter().zip(&mut is_new).filter(|(record, _)| record.is_error());
+        let (mut new, mut persisting) = (Vec::new(), Vec::new());
+        for (record, is_new) in errors {
+            if is_new { &mut new } else { &mut persisting }.push(record.clone());
+        }
+        let fixed = self.among_open(&judgement.fixed).map(|(record, _)| record.clone()).collect();
+        Comparison { report: judgement.report, new, fixed, persisting }
+    }
+
+    /// A blind attempt leaves the history as it was, and a clean one closes it.
+    pub fn remember(&mut self, mut attempt: Attempt) {
+        let (old, new) = (self.open_errors(), Summary::of(&attempt));
+        let judgement = self.judge(&old, &new, &attempt.absent);
+        match judgement.report.trend {
+            Trend::Blind => {}
+            Trend::Clean => *self = History::default(),
+            _ => {
+                self.masked = Attempt::from_entries(self.among_open(&judgement.masked));
+                self.fixed.extend(judgement.fixed.iter().map(|fixed| fixed.occurrence));
+                self.fingerprints.push(judgement.report.fingerprint);
+                self.first_paths = judgement.first_paths;
+                attempt.absent.clear();
+                if judgement.report.warnings > 0 {
+                    attempt = Attempt::from_entries(attempt.entries().filter(|(record, _)| record.is_error()));
+                }
+                self.last = attempt;
+            }
+        }
+    }
+
+    /// A history of one attempt, even a clean one, for comparing two streams.
+    pub(crate) fn after(records: Vec<Record>) -> History {
+        let last = Attempt { records, ..Attempt::default() };
+        History { fingerprints: vec![String::new()], last, ..History::default() }
+    }
+
+    pub(crate) fn with_absent_files(&self, attempt: Attempt, root: &Path) -> Attempt {
+        Attempt { absent: renames::absent_files(&self.open_errors(), &Summary::of(&attempt), root), ..attempt }
+    }
+
+    /// `old` stands for the open errors.
+    pub(crate) fn judge<'a>(&self, old: &'a Summary, new: &'a Summary, absent: &[String]) -> Judgement<'a> {
+        let diff = diff::diff(old, new, absent, &self.first_paths);
+        // An error that showed beside the same masking records last time cannot be hidden by them now.
+        let has_new_mask = diff.new.iter().any(|new| new.entry.is_masking);
+        let (masked, fixed): (Vec<_>, Vec<_>) = diff.gone.into_iter().partition(|gone| {
+            let entry = gone.entry;
+            new.is_blind() || (entry.is_masked && new.has_mask) || (has_new_mask && !entry.is_masking)
+        });
+
+        let errors = new.entries.len();
+        let previous = (!self.fingerprints.is_empty()).then(|| old.severities.errors());
+        let fingerprint = hash::hex(diff.fingerprint);
+        let same_as = self.fingerprints.iter().position(|earlier| *earlier == fingerprint).map(|at| at as u32 + 1);
+        let trend = match previous {
+            _ if new.is_blind() => Trend::Blind,
+            _ if errors == 0 => Trend::Clean,
+            None => Trend::First,
+            Some(previous) if previous == errors && diff.new.is_empty() && diff.unmasked == 0 => Trend::Stuck,
+            _ if same_as.is_some() => Trend::Oscillating,
+            _ if new.has_mask && !old.has_mask => Trend::Regressing,
+            Some(previous) if errors < previous || (old.has_mask && !new.has_mask) => Trend::Improving,
+            Some(previous) if errors == previous => Trend::Changed,
+            Some(_) => Trend::Regressing,
+        };
+        let repeats = matches!(trend, Trend::Stuck | Trend::Oscillating);
+        let was_fixed_before = |error: &Unmatched| self.fixed.contains(&error.occurrence);
+        let attempt = self.fingerprints.len() as u32 + 1;
+        let report = Report {
+            attempt,
+            errors,
+            previous,
+            delta: previous.filter(|_| trend != Trend::Blind).map_or(0, |previous| previous as i64 - errors as i64),
+            fixed: fixed.len(),
+            new: diff.new.len(),
+            persisting: errors - diff.new.len(),
+            returned: diff.new.iter().filter(|new| was_fixed_before(new)).count(),
+            warnings: new.severities.warning,
+            trend,
+            progress: trend == Trend::Clean || (!repeats && !fixed.iter().all(was_fixed_before)),
+            masked: masked.len(),
+            unmasked: diff.unmasked,
+            same_as: repeats.then(|| same_as.unwrap_or(attempt - 1)),
+            severities: new.severities,
+            first_error: new.first_error(),
+            fingerprint,
+        };
+        Judgement { report, new: diff.new, fixed, masked, first_paths: diff.first_paths }
+    }
+
+    fn open_errors(&self) -> Summary {
+        let mut summary = Summary::of(&self.last);
+        self.masked.entries().for_each(|(record, source)| summary.enter(record, source, true));
+        summary
+    }
+
+    fn among_open(&self, chosen: &[Unmatched]) -> impl Iterator<Item = (&Record, Option<&Source>)> + use<'_> {
+        let marks = diff::marks(chosen, self.last.records.len() + self.masked.records.len());
+        self.last.entries().chain(self.masked.entries()).zip(marks).filter_map(|(entry, mark)| mark.then_some(entry))
+    }
+}

@@ -1,0 +1,84 @@
+//! What makes two records the same error. An identity has two halves, the file and the problem, so that a renamed
+//! file can keep its problems.
+
+use std::borrow::Cow;
+
+use common::random::Random;
+use common::{Record, hash, steady};
+
+use crate::attempt::Source;
+
+/// The same for the same error on any run: its file, code and message, without line numbers, addresses, timings and
+/// temporary paths. A failed test's comes from its id alone. It may change between releases.
+pub fn identity(record: &Record) -> u64 {
+    let (file, problem) = halves(record, None);
+    join(of_file(file), problem)
+}
+
+/// The file that the error belongs to (empty if none), and a hash of the rest.
+pub(crate) fn halves<'a>(record: &'a Record, source: Option<&Source>) -> (&'a str, u64) {
+    if let Some((id, _)) = record.failed_test() {
+        let (file, name) = split_test_id(id);
+        return (file, hash::of_parts([name]));
+    }
+    let file = record.file.as_deref().unwrap_or_default();
+    let message = steady::scrub_with_line_numbers(&record.message);
+    let problem = hash::of_parts([record.code.as_deref().unwrap_or_default(), &message]);
+    let with_source = |source: &Source| join(join(problem, hash::of_parts([&source.text])), source.alike_below as u64);
+    (file.strip_prefix("./").unwrap_or(file), source.map_or(problem, with_source))
+}
+
+pub(crate) fn of_file(file: &str) -> u64 {
+    let in_temporary_folder = file.starts_with('/') && matches!(steady::scrub(file), Cow::Owned(_));
+    if in_temporary_folder { hash::of_parts(["<tmp>", base_name(file)]) } else { hash::of_parts([file]) }
+}
+
+pub(crate) fn base_name(file: &str) -> &str {
+    file.rsplit('/').next().unwrap_or(file)
+}
+
+/// One hash of two, mixed well enough that a sum of such hashes stands for their multiset.
+pub(crate) fn join(a: u64, b: u64) -> u64 {
+    Random::seeded(Random::seeded(a).next_u64() ^ b).next_u64()
+}
+
+/// A test belongs to the file in its id (`a.py::test`, `a.test.js > test`), wherever it happened to fail.
+fn split_test_id(id: &str) -> (&str, &str) {
+    let end = [id.find("::"), id.find(" > ")].into_iter().flatten().min();
+    end.map(|end| id.split_at(end)).filter(|(file, _)| file.contains('.')).unwrap_or(("", id))
+}
+
+#[cfg(test)]
+mod tests {
+    use common::Severity;
+
+    use super::*;
+
+    fn error(file: &str, line: u32, code: &str, message: &str) -> u64 {
+        identity(&Record::new(Severity::Error, code, message).at(file, Some(line), None))
+    }
+
+    #[test]
+    fn what_varies_between_runs_does_not_count() {
+        assert_eq!(
+            error("./a.py", 1, "E", "<A at 0x7f3a5c2b1d90> took 1.2s, see line 4 of /tmp/x1/out"),
+            error("a.py", 9, "E", "<A at 0x7f00000000aa> took 30ms, see line 7 of /tmp/y2/out")
+        );
+        assert_eq!(error("/tmp/build-1/a.c", 1, "E", "m"), error("/tmp/build-2/a.c", 1, "E", "m"));
+    }
+
+    #[test]
+    fn file_code_and_message_each_count() {
+        let others = [error("b.py", 1, "E", "got 3"), error("a.py", 1, "F", "got 3"), error("a.py", 1, "E", "got 4")];
+        assert!(!others.contains(&error("a.py", 1, "E", "got 3")));
+        assert_ne!(error("/tmp/build/a.c", 1, "E", "m"), error("/tmp/build/b.c", 1, "E", "m"));
+    }
+
+    #[test]
+    fn a_failed_test_is_its_id() {
+        let failure = |id, what, file| identity(&Record::test_failure(id, what).at(file, Some(1), None));
+        assert_eq!(failure("t.py::a", "1 != 2", "t.py"), failure("t.py::a", "KeyError", "lib.py"));
+        assert_ne!(failure("t.py::a", "x", "lib.py"), failure("u.py::a", "x", "lib.py"));
+        assert_ne!(failure("t.py::a[1s]", "x", "t.py"), failure("t.py::a[2s]", "x", "t.py"));
+    }
+}
