@@ -33,6 +33,16 @@ impl Output {
         Output { program, stdout, buffer: Vec::new(), write_size, failure: None, verdict: Exit::Pass }
     }
 
+    /// Runs a command's work, reports its failure as `fail` does, and returns its verdict.
+    pub fn carry_out(program: &'static str, work: impl FnOnce(&mut Output) -> Result<Exit, String>) -> Exit {
+        let mut output = Output::new(program);
+        let verdict = work(&mut output).unwrap_or_else(|problem| {
+            output.fail(&problem);
+            Exit::Trouble
+        });
+        output.finish_with(verdict)
+    }
+
     /// Prints a record, and counts it toward the verdict that `finish` returns.
     pub fn record(&mut self, record: &Record) {
         self.verdict = self.verdict.max(Exit::for_severity(record.severity));
