@@ -44,12 +44,7 @@ a FATAL_SAFETY record, at once. An escalation stands until --reset.",
 };
 
 fn run(args: Result<Args, String>) -> Exit {
-    let mut output = Output::new(NAME);
-    let verdict = args.and_then(|args| carry_out(&args, &mut output)).unwrap_or_else(|problem| {
-        output.fail(&problem);
-        Exit::Trouble
-    });
-    output.finish_with(verdict)
+    Output::carry_out(NAME, |output| carry_out(&args?, output))
 }
 
 fn carry_out(args: &Args, output: &mut Output) -> Result<Exit, String> {

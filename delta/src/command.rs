@@ -65,12 +65,7 @@ fn run(args: Result<Args, String>) -> Exit {
     if let Some(exit) = mode.is_err().then(pager::stand_in).flatten() {
         return exit;
     }
-    let mut output = Output::new(NAME);
-    let verdict = mode.and_then(|mode| carry_out(mode, &mut output)).unwrap_or_else(|problem| {
-        output.fail(&problem);
-        Exit::Trouble
-    });
-    output.finish_with(verdict)
+    Output::carry_out(NAME, |output| carry_out(mode?, output))
 }
 
 fn mode(args: &Args) -> Result<Mode, String> {
