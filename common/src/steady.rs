@@ -11,6 +11,9 @@ const TEMPORARY_FOLDERS: [&str; 6] =
 const TIME_UNITS: [&str; 12] =
     ["milliseconds", "seconds", "second", "minutes", "secs", "sec", "min", "ms", "µs", "us", "ns", "s"];
 
+/// Starts the hint that ends a missing section's message. The hint changes as other headings come and go.
+pub const NEAREST_HEADING: &str = "; nearest heading: ";
+
 /// The text as it would read on any run.
 pub fn scrub(text: &str) -> Cow<'_, str> {
     rewrite(text, &[temporary_path, address, date, clock_time, uuid, timing, process_id])
@@ -18,6 +21,7 @@ pub fn scrub(text: &str) -> Cow<'_, str> {
 
 /// The same, and without line numbers, which move when code above them is edited.
 pub fn scrub_with_line_numbers(text: &str) -> Cow<'_, str> {
+    let text = text.split_once(NEAREST_HEADING).map_or(text, |(problem, _)| problem);
     rewrite(text, &[temporary_path, address, date, clock_time, uuid, timing, process_id, line_number, position])
 }
 
