@@ -1,11 +1,21 @@
 //! PHP tools' output as records.
 
+mod check;
+mod php;
+mod phpcs;
+mod phpunit;
+mod stack;
+
 use common::cli::{Flag, Spec, Tool};
 use rebank_core::DialectKind;
 use rebank_core::files::{Language, Toolchain};
 use rebank_core::filter::{self, Filter};
 
-pub const DIALECTS: &[DialectKind] = &[];
+/// PHPUnit comes before PHP, since it must see the fatal error that ends its run.
+pub const DIALECTS: &[DialectKind] =
+    &[DialectKind::of::<phpunit::Phpunit>("PHPUnit"), PHP, DialectKind::of::<phpcs::Phpcs>("phpcs")];
+
+const PHP: DialectKind = DialectKind::of::<php::Php>("php");
 
 pub const LANGUAGE: Language = Language {
     name: "PHP",
@@ -15,7 +25,7 @@ pub const LANGUAGE: Language = Language {
         variable: "BACKPRESSURE_PHP",
         remedy: "install PHP",
     },
-    check: |_, _| vec![common::Record::tool_error("rebank-php cannot check files yet")],
+    check: check::check,
 };
 
 const FILTER: Filter = Filter { name: "rebank-php", dialects: &[DIALECTS], languages: &[&LANGUAGE] };
@@ -26,7 +36,12 @@ const SPEC: Spec = Spec {
     name: FILTER.name,
     summary: "turn PHP errors into records",
     usage: filter::USAGE,
-    details: "",
+    details: "\
+Reads the output of PHP (php -l, warnings, deprecations and uncaught exceptions, logged, displayed or as HTML), of
+PHPUnit and of phpcs.
+
+Given files or folders, it checks every file with `php -l`, on all cores, whatever php.ini says about showing errors.
+Nothing of the project is run.",
     flags: &[filter::FLAGS, &[LANGUAGE.toolchain.flag]],
-    examples: &["rebank-php src/"],
+    examples: &["rebank-php src/", "rebank-php -- vendor/bin/phpunit", "phpcs -s src 2>&1 | rebank-php"],
 };
