@@ -21,6 +21,7 @@ pub struct Out {
     pub(crate) runs: Vec<Runs>,
     pub(crate) noted_failure: Option<String>,
     pub(crate) reporters: Vec<&'static str>,
+    unannounced_runs: u64,
     /// Errors come file by file, so the last file is the one worth keeping.
     source: Option<(String, Vec<String>)>,
 }
@@ -37,6 +38,7 @@ impl Out {
             runs: Vec::new(),
             noted_failure: None,
             reporters: Vec::new(),
+            unannounced_runs: 0,
             source: None,
         }
     }
@@ -72,6 +74,7 @@ impl Out {
 
     /// A runner's summary. If all its runs add up to no test, and nothing explains that, it is reported as `NO_TESTS`.
     pub fn tests_finished(&mut self, ran: u64, skipped: u64) {
+        self.unannounced_runs += u64::from(self.runs().unfinished == 0);
         self.tests_aborted();
         let runs = self.runs();
         runs.count = Some(runs.count.unwrap_or_default() + TestCount { ran, skipped });
@@ -81,6 +84,11 @@ impl Out {
     pub fn tests_aborted(&mut self) {
         let runs = self.runs();
         runs.unfinished = runs.unfinished.saturating_sub(1);
+    }
+
+    /// How many runs gave a summary with no `tests_started` open. What came before one may have been its tests' output.
+    pub fn unannounced_runs(&self) -> u64 {
+        self.unannounced_runs
     }
 
     /// The path for a record, from the one printed: relative or absolute, Windows, or a `file://` URL.
