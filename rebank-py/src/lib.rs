@@ -1,13 +1,49 @@
 //! Python tools' output as records.
 
+mod crash;
+mod doctest;
 mod files;
+mod finding;
+mod flake8;
+mod json_report;
+mod logged;
+mod mypy;
+mod py_compile;
+mod pyflakes;
+mod pylint;
+mod pyright;
+mod pytest;
+mod ruff;
+mod stack;
+mod startup;
+mod traceback;
+mod unittest;
+mod warning;
+mod words;
 
 use common::cli::{Flag, Spec, Tool};
 use rebank_core::DialectKind;
 use rebank_core::files::{Language, Toolchain};
 use rebank_core::filter::{self, Filter};
 
-pub const DIALECTS: &[DialectKind] = &[];
+/// Test runners come first, since they quote everything else, and pyflakes last, since its lines are the plainest.
+pub const DIALECTS: &[DialectKind] = &[
+    DialectKind::of::<pytest::Pytest>("pytest"),
+    DialectKind::of::<unittest::Unittest>("unittest"),
+    DialectKind::of::<doctest::Doctest>("doctest"),
+    DialectKind::of::<traceback::Traceback>("python-traceback"),
+    DialectKind::of::<py_compile::PyCompile>("py_compile"),
+    DialectKind::of::<crash::Crash>("python-crash"),
+    DialectKind::of::<warning::Warning>("python-warning"),
+    DialectKind::of::<startup::Startup>("python-startup"),
+    DialectKind::of::<mypy::Mypy>("mypy"),
+    DialectKind::of::<pyright::Pyright>("pyright"),
+    DialectKind::of::<pylint::Pylint>("pylint"),
+    DialectKind::of::<flake8::Flake8>("flake8"),
+    DialectKind::of::<ruff::Ruff>("ruff"),
+    DialectKind::of::<pyflakes::Pyflakes>("pyflakes"),
+    DialectKind::of::<json_report::JsonReport>("python-json-report"),
+];
 
 pub const LANGUAGE: Language = Language {
     name: "Python",
@@ -31,7 +67,11 @@ const SPEC: Spec = Spec {
     name: FILTER.name,
     summary: "turn Python errors into records",
     usage: filter::USAGE,
-    details: "",
+    details: "Reads the output of Python itself (py_compile, compileall, tracebacks, warnings), pytest, unittest, \
+              doctest, mypy, pyright, ruff, flake8, pyflakes and pylint, and finds the dialects by itself. Given files or \
+              folders, it compiles them with the active virtual environment's Python, else .venv's, else the one on PATH, \
+              and runs and writes nothing of the project. Exits 0 when there is no error, 1 when there is, and 2 when \
+              a checker could not judge.",
     flags: &[filter::FLAGS, &[LANGUAGE.toolchain.flag]],
-    examples: &["rebank-py src/"],
+    examples: &["rebank-py src/", "rebank-py -- pytest -q", "mypy src 2>&1 | rebank-py"],
 };

@@ -1,0 +1,135 @@
+//! mypy. With `--pretty` a message is wrapped, and followed by the source.
+//!
+//! ```text
+//! app/bill.py:11: error: Item "None" of "str | None" has no attribute "upper"  [union-attr]
+//! app/bill.py:11: note: Consider using "Sequence" instead, which is covariant
+//! Found 1 error in 1 file (checked 2 source files)
+//! ```
+
+use common::{Record, Severity};
+use rebank_core::{Claim, Dialect, Line, Out, Place};
+
+use crate::PY_SYNTAX;
+use crate::words::{at_place, found_errors, is_python_file};
+
+/// `--pretty` wraps at the terminal's width, 80 in a pipe. A word that fitted well within that was not wrapped.
+const NARROWEST_WRAP: usize = 60;
+const LONGEST_MESSAGE: usize = 4000;
+const REFUSALS: [&str; 4] = ["can't read file", "can't decode file", "Cannot ", "error: "];
+
+#[derive(Default)]
+pub struct Mypy {
+    /// An error whose code has not come yet.
+    pending: Option<Record>,
+    /// The length of the line before, if that was part of an error.
+    previous: Option<usize>,
+}
+
+impl Dialect for Mypy {
+    fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
+        let previous = self.previous.take();
+        if previous.is_some() && line.indent >= 4 {
+            self.finish(out);
+            self.previous = Some(0);
+            return Claim::Block;
+        }
+        if line.indent > 0 || line.is_blank() {
+            self.finish(out);
+            return Claim::No;
+        }
+        let claim = self.read_start(line, out);
+        if claim != Claim::No {
+            return claim;
+        }
+        let first_word = || line.text.find(' ').unwrap_or(line.text.len());
+        let wraps = previous.is_some_and(|length| length + first_word() >= NARROWEST_WRAP) && line.place().is_none();
+        match &mut self.pending {
+            Some(record) if wraps && record.message.len() < LONGEST_MESSAGE => {
+                record.message.extend([" ", line.trimmed]);
+                self.end_line(line, out)
+            }
+            _ => {
+                self.finish(out);
+                Claim::No
+            }
+        }
+    }
+
+    fn finish(&mut self, out: &mut Out) {
+        let Some(mut record) = self.pending.take() else { return };
+        if let Some((message, code)) = split_code(&record.message) {
+            record.code = Some(code.to_owned());
+            record.message.truncate(message.len());
+        }
+        if record.code.is_none() && record.message.to_ascii_lowercase().starts_with("invalid syntax") {
+            record.code = Some(PY_SYNTAX.to_owned());
+        }
+        if record.has_code("syntax") || record.has_code(PY_SYNTAX) {
+            record.severity = Severity::FatalSyntax;
+        }
+        out.emit(record);
+    }
+}
+
+impl Mypy {
+    fn read_start(&mut self, line: &Line, out: &mut Out) -> Claim {
+        let Some((place, kind, message)) = diagnostic(line) else { return self.read_other(line.trimmed, out) };
+        let is_source = is_python_file(place.file) || place.file == "<string>";
+        let is_config = [".ini", ".toml", ".cfg"].iter().any(|end| place.file.ends_with(end));
+        if !(is_source || (is_config && message.contains("plugin"))) {
+            return Claim::No;
+        }
+        self.finish(out);
+        let record = match kind {
+            "note" => return Claim::Line,
+            "warning" => Record::new(Severity::Warning, "", message),
+            // An error about a whole file stops mypy before it checks anything, unless it has a code.
+            _ if is_config || (place.line == 0 && split_code(message).is_none()) => Record::tool_error(message),
+            _ => Record::new(Severity::Error, "", message),
+        };
+        self.pending = Some(at_place(record, &place, out));
+        self.end_line(line, out)
+    }
+
+    fn read_other(&mut self, text: &str, out: &mut Out) -> Claim {
+        if text.strip_prefix("mypy: ").is_some_and(|said| REFUSALS.iter().any(|start| said.starts_with(start))) {
+            self.finish(out);
+            out.emit(Record::tool_error(text));
+        } else if found_errors(text).is_some_and(|(_, rest)| rest.starts_with(" in ") && rest.ends_with(')')) {
+            self.finish(out);
+            out.note_failure(text);
+        } else {
+            return Claim::No;
+        }
+        Claim::Line
+    }
+
+    fn end_line(&mut self, line: &Line, out: &mut Out) -> Claim {
+        if self.pending.as_ref().is_some_and(|record| split_code(&record.message).is_some()) {
+            self.finish(out);
+        }
+        self.previous = Some(line.text.len());
+        Claim::Block
+    }
+}
+
+/// The place, whose line is 0 if there is none, the kind and the message.
+fn diagnostic<'a>(line: &Line<'a>) -> Option<(Place<'a>, &'a str, &'a str)> {
+    let whole_file = || {
+        let colon = memchr::memchr_iter(b':', line.trimmed.as_bytes()).find(|&at| at > 1)?;
+        let (file, rest) = line.trimmed.split_at(colon);
+        rest.starts_with(": ").then_some(Place { file, line: 0, column: None, rest })
+    };
+    let place = whole_file().or_else(|| line.place())?;
+    // `--show-error-end` adds two more numbers.
+    let rest = place.rest.trim_start_matches(|c: char| c == ':' || c.is_ascii_digit()).strip_prefix(' ')?;
+    ["error", "note", "warning"]
+        .into_iter()
+        .find_map(|kind| Some((place, kind, rest.strip_prefix(kind)?.strip_prefix(':')?.trim_ascii_start())))
+}
+
+fn split_code(message: &str) -> Option<(&str, &str)> {
+    let (text, code) = message.strip_suffix(']')?.rsplit_once('[')?;
+    let is_code = !code.is_empty() && code.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
+    (is_code && text.ends_with(' ')).then(|| (text.trim_ascii_end(), code))
+}
