@@ -1,6 +1,6 @@
 //! What a dialect reports to, and asks about the project.
 
-use common::{Record, code, paths};
+use common::{Record, Severity, code, paths};
 
 use crate::tally::{Runs, Seen};
 use crate::{Folders, Owner, TestCount};
@@ -78,6 +78,18 @@ impl Out {
         self.tests_aborted();
         let runs = self.runs();
         runs.count = Some(runs.count.unwrap_or_default() + TestCount { ran, skipped });
+    }
+
+    /// A run in which tests ran, of a runner that does not say how many. That runner then gives no count at all.
+    pub fn tests_finished_uncounted(&mut self) {
+        self.tests_aborted();
+        self.runs().uncounted = true;
+    }
+
+    /// Whether a record so far explains why tests did not run.
+    pub fn is_masked(&self) -> bool {
+        let is_waiting = self.waiting.iter().flatten().any(|record| record.severity == Severity::FatalTool);
+        self.seen.masking || self.seen.blind || is_waiting
     }
 
     /// The run ended without a summary, and the dialect has reported why.

@@ -7,6 +7,7 @@ use common::input::LineSplitter;
 use common::{Record, Severity, code, text};
 
 use crate::builtin::{self, workspace};
+use crate::tally::Runs;
 use crate::{Claim, Dialect, Dialects, Folders, Line, Out, TestCount, prefix};
 
 /// Past this many labels, the one that has been quiet longest is closed.
@@ -89,7 +90,7 @@ impl Parser {
     fn summary(self, on_record: impl FnMut(Record)) -> Summary {
         let Out { ready, runs, seen, reporters, .. } = self.lanes.out;
         ready.into_iter().for_each(on_record);
-        let tests = runs.iter().filter_map(|runs| runs.count).reduce(|sum, count| sum + count);
+        let tests = runs.iter().filter_map(Runs::total).reduce(|sum, count| sum + count);
         Summary { tests, errors: seen.errors, failed_tests: seen.failed_tests, blind: seen.blind, dialects: reporters }
     }
 }

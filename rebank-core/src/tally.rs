@@ -23,6 +23,8 @@ pub struct Runs {
     pub runner: &'static str,
     pub unfinished: u64,
     pub count: Option<TestCount>,
+    /// Some run gave no count, so the sum of the others would mislead.
+    pub uncounted: bool,
 }
 
 /// What the records so far can account for.
@@ -44,6 +46,10 @@ impl Seen {
 }
 
 impl Runs {
+    pub fn total(&self) -> Option<TestCount> {
+        self.count.filter(|_| !self.uncounted)
+    }
+
     pub fn fault(&self, seen: Seen) -> Option<Record> {
         if seen.masking || seen.blind {
             return None;
@@ -54,7 +60,7 @@ impl Runs {
                 format!("{runner} started and never gave its summary: it crashed, or its output is cut short");
             return Some(Record::tool_error(message));
         }
-        let count = self.count.filter(|count| count.ran == 0 && seen.failed_tests == 0)?;
+        let count = self.total().filter(|count| count.ran == 0 && seen.failed_tests == 0)?;
         let message = match count.skipped {
             0 => format!("no tests ran: {runner} found none"),
             skipped => format!("no tests ran: {runner} skipped all {skipped}"),
