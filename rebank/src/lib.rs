@@ -1,11 +1,25 @@
 //! Every dialect in one filter.
 
+mod evidence;
+mod general;
+mod go;
+mod rust;
+
 use common::cli::{Spec, Tool};
 use rebank_core::Dialects;
 use rebank_core::files::Language;
 use rebank_core::filter::{self, Filter};
 
-pub const DIALECTS: Dialects = &[rebank_ts::DIALECTS, rebank_py::DIALECTS, rebank_js::DIALECTS, rebank_php::DIALECTS];
+pub const DIALECTS: Dialects = &[
+    rust::DIALECTS,
+    rebank_ts::DIALECTS,
+    rebank_py::DIALECTS,
+    rebank_js::DIALECTS,
+    rebank_php::DIALECTS,
+    rust::LATER_DIALECTS,
+    go::DIALECTS,
+    general::DIALECTS,
+];
 
 pub const LANGUAGES: &[&Language] =
     &[&rebank_js::LANGUAGE, &rebank_ts::LANGUAGE, &rebank_py::LANGUAGE, &rebank_php::LANGUAGE];
@@ -18,7 +32,15 @@ const SPEC: Spec = Spec {
     name: FILTER.name,
     summary: "turn any checker's errors into records",
     usage: filter::USAGE,
-    details: "",
+    details: "\
+Reads the output of compilers, linters and test runners, finding each by itself, and prints one JSON record for each
+problem. It knows all that rebank-js, rebank-ts, rebank-py and rebank-php know, and rustc, clippy, cargo test, nextest,
+rustfmt, go build, vet and test, gcc, clang, shellcheck and any file:line:column: message.
+
+With files or folders, it checks JavaScript, TypeScript, Python and PHP with your own compilers, and passes over files
+of other kinds. With -- COMMAND, it runs the command, and a failure in a format that it does not know is a record too.
+
+Exits 0 when there is no error, 1 when there is, and 2 when a checker did not run or no test ran.",
     flags: &[
         filter::FLAGS,
         &[
@@ -28,5 +50,9 @@ const SPEC: Spec = Spec {
             rebank_php::LANGUAGE.toolchain.flag,
         ],
     ],
-    examples: &["rebank -- make check"],
+    examples: &[
+        "rebank -- make check",
+        "cargo test 2>&1 | rebank",
+        "git diff --name-only -z --diff-filter=d main | xargs -0r rebank",
+    ],
 };

@@ -1,0 +1,65 @@
+//! `cargo fmt --check`: one record for each stretch that would change.
+//!
+//! ```text
+//! Diff in /work/shop/src/lib.rs:1:
+//! -pub fn a( ) {}
+//! +pub fn a() {}
+//! ```
+
+use common::{Record, Severity, text};
+use rebank_core::{Claim, Dialect, Line, Out, Place, trailing_number};
+
+use crate::evidence::Spot;
+
+#[derive(Default)]
+pub struct Rustfmt {
+    in_diff: bool,
+    /// The line that the diff has reached, until its first change is reported.
+    next: Option<Spot>,
+}
+
+impl Dialect for Rustfmt {
+    fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
+        if let Some(place) = line.text.strip_prefix("Diff in ").and_then(header_place) {
+            self.finish(out);
+            (self.in_diff, self.next) = (true, Some(Spot::resolved(place, out)));
+            return Claim::Block;
+        }
+        if !self.in_diff {
+            return Claim::No;
+        }
+        match line.text.as_bytes().first() {
+            Some(b'-' | b'+') => self.report(line.text[1..].trim(), out),
+            // A log may have lost the space before an empty line of context.
+            Some(b' ') | None if self.next.is_some() || !line.text.is_empty() => {
+                self.next.iter_mut().for_each(|spot| spot.line = spot.line.saturating_add(1));
+            }
+            _ => {
+                self.finish(out);
+                return Claim::No;
+            }
+        }
+        Claim::Block
+    }
+
+    fn finish(&mut self, out: &mut Out) {
+        self.in_diff = false;
+        self.report("", out);
+    }
+}
+
+impl Rustfmt {
+    fn report(&mut self, changed: &str, out: &mut Out) {
+        if let Some(spot) = self.next.take() {
+            let message = format!("not formatted, run `cargo fmt`: {}", text::cut(changed, 200));
+            out.emit(spot.holds(Record::new(Severity::Error, "rustfmt", message.trim_end_matches([':', ' ']))));
+        }
+    }
+}
+
+/// `FILE:12:`, or `FILE at line 12:` from older versions.
+fn header_place(text: &str) -> Option<Place<'_>> {
+    let (before, line) = trailing_number(text.strip_suffix(':')?)?;
+    let file = before.strip_suffix(':').or_else(|| before.strip_suffix(" at line "))?;
+    Some(Place { file, line, column: None, rest: "" })
+}
