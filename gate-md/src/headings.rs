@@ -84,8 +84,11 @@ impl Wanted {
         let title = self.before_number.to_lowercase();
         let words = title.trim_start_matches(|c: char| !c.is_alphabetic());
         let distance = |heading: &&Heading| text::edit_distance(&title, &heading.text);
+        let length = title.chars().count();
         let alike = |heading: &&Heading| {
-            distance(heading) * 2 <= title.chars().count() || heading.text.to_lowercase().contains(words)
+            let is_close =
+                heading.text.chars().count().abs_diff(length) * 2 <= length && distance(heading) * 2 <= length;
+            is_close || heading.text.to_lowercase().contains(words)
         };
         let spare = headings.iter().filter(|heading| list.iter().all(|wanted| wanted.fits(heading).is_none()));
         let (earlier, later) = list.split_at(list.iter().position(|wanted| wanted == self).unwrap_or_default());

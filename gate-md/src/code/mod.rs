@@ -139,7 +139,12 @@ fn compile(compiler: &files::Language, readings: &[&Reading], checking: &Checkin
     for record in (compiler.check)(&files, checking).into_iter().rev().filter(|record| record.is_error()) {
         let number = record.file.as_deref().and_then(|file| Path::new(file).file_stem()?.to_str()?.parse().ok());
         let Some(number) = number.filter(|&number: &usize| number < files.len()) else { return Err(record.message) };
-        let message = record.message.replace(&*files[number].to_string_lossy(), "the block");
+        // "Invalid Python" says as much as a leading "SyntaxError: ".
+        let named =
+            record.message.split_once("Error: ").filter(|(kind, _)| ["Syntax", "Indentation", "Tab"].contains(kind));
+        let message = named
+            .map_or(&*record.message, |(_, message)| message)
+            .replace(&*files[number].to_string_lossy(), "the block");
         outcomes[number] = match record.severity {
             Severity::FatalTool => Outcome::Unknown(message),
             _ => Outcome::Broken { line: record.line.unwrap_or(1) as usize, message },

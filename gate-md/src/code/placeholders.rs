@@ -44,12 +44,13 @@ fn elision(language: Language, text: &str) -> Option<&str> {
         text.strip_prefix("//").filter(|_| language == Language::Json).map(|comment| comment.trim_start_matches(' '));
     let dots = comment.unwrap_or(text);
     let after = dots.strip_prefix("...").or_else(|| dots.strip_prefix('…'))?;
-    let line_end = after.bytes().take(MAX_PLACEHOLDER).position(|byte| byte == b'\n');
+    // As in `... and the rest`, to the end of the line or of the braces.
+    let line_end = after.bytes().take(MAX_PLACEHOLDER).position(|byte| byte == b'\n' || byte == b'}');
     let (line, next_lines) = after.split_at_checked(line_end.unwrap_or(after.len())).unwrap_or((after, ""));
     let is_remark = line.starts_with(' ')
         && line.len() < MAX_PLACEHOLDER
         && line.chars().all(|c| c.is_alphabetic() || " .…".contains(c));
-    if comment.is_some() || is_remark {
+    if comment.is_some() || (is_remark && line.contains(char::is_alphabetic)) {
         return Some(next_lines);
     }
     (!after.starts_with(|c: char| c.is_alphanumeric() || "_$[({.".contains(c))).then_some(after)
@@ -59,23 +60,18 @@ fn elision(language: Language, text: &str) -> Option<&str> {
 fn elide<'a>(language: Language, filled: &mut String, after: &'a str, stand_in: &str) -> &'a str {
     let near = common::text::tail(filled, MAX_PLACEHOLDER).trim_end();
     let is_item = near.ends_with(['(', '[', '{', ',']);
-    let is_value = near.ends_with(['=', ':', '>']) || near.ends_with("return");
-    if !is_item && (language == Language::Python || (is_value && (language == Language::Json || !starts_line(filled))))
-    {
-        filled.push_str(if language == Language::Python { "..." } else { stand_in });
-        return after;
-    }
-    let needs_a_value =
-        near.strip_suffix(['(', '[']).is_some_and(|before| before.ends_with(|c: char| c.is_alphanumeric() || c == ' '));
-    if needs_a_value
-        && language != Language::Json
-        && (near.ends_with('[') || ["if (", "while (", "switch ("].iter().any(|head| near.ends_with(head)))
-    {
+    let after_one_of = |words: &[&str]| words.iter().any(|word| near.ends_with(word));
+    let needs_a_value = match language {
+        Language::Json => near.ends_with(':'),
+        Language::Python => !is_item || near.ends_with('['),
+        _ => !starts_line(filled) && after_one_of(&["=", ":", ">", "[", "return", "if (", "while (", "switch ("]),
+    };
+    if needs_a_value && !(near.ends_with('[') && after.starts_with('\n')) {
         filled.push_str(stand_in);
         return after;
     }
     let after = after.trim_start_matches(' ').strip_prefix(',').unwrap_or(after);
-    if near.ends_with(',') && after.trim_start().starts_with([']', '}']) && language == Language::Json {
+    if language == Language::Json && near.ends_with(',') && after.trim_start().starts_with([']', '}']) {
         let comma = filled.trim_end().len() - 1;
         filled.replace_range(comma..=comma, " ");
     }
@@ -88,13 +84,15 @@ fn placeholder<'a>(before: &str, text: &'a str, uses: &HashMap<&str, usize>) -> 
     let rest = &text[open.len()..];
     let length = rest.bytes().take(MAX_PLACEHOLDER).position(|byte| byte == close.as_bytes()[0] || byte == b'\n')?;
     let (inside, after) = (&rest[..length], rest[length..].strip_prefix(close)?);
-    let inside = if open == "{{" {
-        inside.trim()
-    } else {
-        inside.trim_matches(['.', '…']).trim_start_matches(|c| c == ' ' && inside.starts_with(['.', '…'])).trim_end()
+    let inside = match open {
+        "{{" => inside.trim(),
+        _ => {
+            inside.trim_start_matches("... ").trim_start_matches("...").trim_end_matches(" ...").trim_end_matches("...")
+        }
     };
     let is_name = |c: char| c.is_alphanumeric() || "_-".contains(c);
-    if !inside.starts_with(char::is_alphabetic) || before.ends_with([')', ']', '"', '\'']) {
+    if !inside.starts_with(char::is_alphabetic) || KEYWORDS.contains(&inside) || before.ends_with([')', ']', '"', '\''])
+    {
         return None;
     }
     let is_glued = before.ends_with('_') || after.starts_with(['_', '(', '.']);

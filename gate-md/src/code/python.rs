@@ -1,12 +1,13 @@
 //! Makes a Python file of an excerpt: one that is indented, starts in the middle of a block, belongs in a function or
 //! a loop, or has a comment for a body.
 
-use super::readings::has_word;
+use super::readings::{has_word, typed};
 
 /// Python allows no more levels of indentation.
 const MAX_DEPTH: usize = 100;
 
-/// The code without the indentation that all its lines share, and without a session's prompts and output.
+/// The code without the indentation that all its lines share, a session's prompts and output, or a notebook's
+/// `%magic` lines.
 pub fn plain(code: &str) -> String {
     let shared = code
         .lines()
@@ -14,9 +15,14 @@ pub fn plain(code: &str) -> String {
         .map(indent)
         .reduce(|shared, other| &shared[..shared.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count()]);
     let lines = || code.lines().map(|line| line.strip_prefix(shared.unwrap_or_default()).unwrap_or_default());
-    let is_session = lines().find(|line| is_code(line)).is_some_and(|first| first.starts_with(">>>"));
-    let typed = |line| [">>> ", "... "].iter().find_map(|prompt| str::strip_prefix(line, prompt)).unwrap_or_default();
-    lines().map(|line| if is_session { typed(line) } else { line }).collect::<Vec<_>>().join("\n")
+    if lines().find(|line| is_code(line)).is_some_and(|first| first.starts_with(">>>")) {
+        return typed(&lines().collect::<Vec<_>>().join("\n"), &[">>> ", "... "]);
+    }
+    let is_magic = |line: &str| line.strip_prefix(['%', '!']).is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+    // Further down, `%name` may carry on an expression.
+    let magics = lines().take_while(|line| is_magic(line) || !line.contains(['(', '[', '{', '\\'])).count();
+    let python = |(index, line)| if index < magics && is_magic(line) { "" } else { line };
+    lines().enumerate().map(python).collect::<Vec<_>>().join("\n")
 }
 
 /// Each reading, as the lines to put first and the code.
@@ -91,7 +97,8 @@ fn comment_bodies(lines: &[&str]) -> Vec<usize> {
     let body = |(position, &header): (usize, &usize)| {
         let is_deeper = |index: usize| indent(lines[index]).len() > indent(lines[header]).len();
         let next = code.get(position + 1).copied();
-        let is_bare = lines[header].trim_end().ends_with(':') && !next.is_some_and(is_deeper);
+        let is_bare = lines[header].split("  #").next().is_some_and(|code| code.trim_end().ends_with(':'))
+            && !next.is_some_and(is_deeper);
         (header + 1..next.unwrap_or(lines.len()))
             .find(|&index| is_bare && lines[index].contains('#') && is_deeper(index))
     };

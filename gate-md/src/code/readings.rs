@@ -18,7 +18,11 @@ pub struct Reading {
 pub fn of(language: Language, block: &str) -> Vec<Reading> {
     let blank = block[..block.len() - block.trim_start().len()].rfind('\n').map_or(0, |end| end + 1);
     let (skipped, code) = (block[..blank].lines().count(), block[blank..].trim_end());
-    let code = if language == Language::Python { python::plain(code) } else { code.to_owned() };
+    let code = match language {
+        Language::Python => python::plain(code),
+        Language::JavaScript if code.starts_with("> ") => typed(code, &["> ", "... "]),
+        _ => code.to_owned(),
+    };
     let filled = Some(placeholders::fill(language, &code)).filter(|filled| *filled != code);
     let mut readings = Vec::new();
     for code in std::iter::once(&code).chain(&filled) {
@@ -49,6 +53,12 @@ impl Reading {
     }
 }
 
+/// What was typed at the prompts of a session, with a blank line for each line of output.
+pub fn typed(session: &str, prompts: &[&str]) -> String {
+    let after_prompt = |line| prompts.iter().find_map(|prompt| str::strip_prefix(line, prompt)).unwrap_or_default();
+    session.lines().map(after_prompt).collect::<Vec<_>>().join("\n")
+}
+
 pub fn has_word(code: &str, words: &[&str]) -> bool {
     code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| words.contains(&word))
 }
@@ -62,6 +72,7 @@ fn javascript(code: &str) -> Vec<Frame> {
     let in_function = has_word(code, &["await", "yield", "break", "continue", "super"]) || code.contains("this.#");
     fitting([
         (true, ("", "")),
+        (has_word(code, &["super"]), ("(class extends Object { constructor() {", "} })")),
         (in_function, ("(class extends Object { async *_() { for (;;) {", "} } })")),
         (is_member, ("(class extends Object {", "})")),
         (is_method || first.contains(':'), ("({", "})")),
