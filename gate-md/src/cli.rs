@@ -19,13 +19,13 @@ const SPEC: Spec = Spec {
     name: NAME,
     summary: "check markdown documents against rules",
     usage: &["--rules review|spec|plan|RULES.json [--name NAME] [--json] [FILE...]", "--rules RULES --print-rules"],
-    details: "Reads each FILE, or stdin, as CommonMark, and prints a header, RESULT: PASS or RESULT: FAIL, and a \
+    details: "Reads each FILE, or stdin, as CommonMark, and prints a header, RESULT: PASS or RESULT: FAIL, and a\n\
               GATE_FAIL or GATE_WARN line for each finding. A file that does not exist fails.\n\n\
-              The rules review ask for a review's seven sections and no placeholder; spec for complete phases, no \
-              vague phrase and Python blocks that parse; plan for no open task box. All three are ordinary rule \
-              files: print one to start your own. The rule types are sections, forbidden, required, length, \
+              The rules review ask for a review's seven sections and no placeholder; spec for complete phases, no\n\
+              vague phrase and Python blocks that parse; plan for no open task box. All three are ordinary rule\n\
+              files: print one to start your own. The rule types are sections, forbidden, required, length,\n\
               repeated, tasks and code.\n\n\
-              Exits 0 when every document passes (warnings allowed), 1 when one fails, and 2 when it could not \
+              Exits 0 when every document passes (warnings allowed), 1 when one fails, and 2 when it could not\n\
               judge: a bad rule file, a file that cannot be read, or a missing compiler.",
     flags: &[
         &[
