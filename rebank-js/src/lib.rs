@@ -1,6 +1,13 @@
 //! JavaScript tools' output as records.
 
 mod check;
+mod esbuild;
+mod linters;
+mod node;
+mod notices;
+mod runners;
+mod source;
+mod thrown;
 pub mod ts_codes;
 
 use common::cli::{Flag, Spec, Tool};
@@ -9,7 +16,21 @@ use rebank_core::DialectKind;
 use rebank_core::files::{Language, Toolchain};
 use rebank_core::filter::{self, Filter};
 
-pub const DIALECTS: &[DialectKind] = &[];
+/// Those that know a line by its own words come before those that go by its shape.
+pub const DIALECTS: &[DialectKind] = &[
+    DialectKind::of::<notices::Notices>("JavaScript tools"),
+    DialectKind::of::<runners::Vitest>("vitest"),
+    DialectKind::of::<runners::Jest>("jest"),
+    DialectKind::of::<node::Tap>("TAP"),
+    DialectKind::of::<esbuild::Esbuild>("esbuild"),
+    DialectKind::of::<linters::Biome>("biome"),
+    DialectKind::of::<linters::Eslint>("eslint"),
+    DialectKind::of::<node::Node>("node"),
+    DialectKind::of::<runners::Mocha>("mocha"),
+    DialectKind::of::<linters::Oxlint>("oxlint"),
+    DialectKind::of::<linters::Prettier>("prettier"),
+    DialectKind::of::<linters::OneLine>("JavaScript linters"),
+];
 
 pub const LANGUAGE: Language = Language {
     name: "JavaScript",
@@ -30,9 +51,11 @@ const SPEC: Spec = Spec {
     name: FILTER.name,
     summary: "turn JavaScript errors into records",
     usage: filter::USAGE,
-    details: "",
+    details: "Reads the output of node, eslint, oxlint, biome, prettier --check, jest, vitest, mocha, node --test, \
+        esbuild and tsx, and finds the dialects by itself. Given files or folders, it compiles each .js, .mjs, .cjs \
+        and .jsx file with your node, as CommonJS or as a module just as node would, and runs none of them.",
     flags: &[filter::FLAGS, &[LANGUAGE.toolchain.flag]],
-    examples: &["rebank-js src/"],
+    examples: &["rebank-js src/", "rebank-js -- npm test", "npx eslint . 2>&1 | rebank-js"],
 };
 
 fn syntax_error(message: &str) -> Record {

@@ -1,0 +1,51 @@
+//! What node itself prints: an error that ended the program, and the reports of `node --test`.
+
+pub mod crash;
+mod spec;
+mod tap;
+mod tap_entry;
+
+use rebank_core::{Claim, Dialect, Line, Out};
+
+use crash::{Crash, Watcher};
+pub use tap::Tap;
+
+/// One dialect reads crashes and the spec reporter, since a test file's crash is printed just before the line that
+/// fails the file, and the two are one problem.
+#[derive(Default)]
+pub struct Node {
+    watcher: Watcher,
+    spec: spec::Spec,
+}
+
+impl Dialect for Node {
+    fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
+        if self.spec.is_inside_error() {
+            let claim = self.spec.read(line, out);
+            if claim != Claim::No {
+                return claim;
+            }
+        }
+        let claim = self.watcher.read(line, out);
+        if let Some(crash) = self.watcher.take_ended() {
+            self.report(&crash, line, out);
+        }
+        if claim == Claim::No { self.spec.read(line, out) } else { claim }
+    }
+
+    fn finish(&mut self, out: &mut Out) {
+        if let Some(crash) = self.watcher.finish() {
+            crash.report(out);
+        }
+        self.spec.finish(out);
+    }
+}
+
+impl Node {
+    fn report(&mut self, crash: &Crash, next: &Line, out: &mut Out) {
+        match spec::failed_file(next) {
+            Some(file) => self.spec.file_crashed(file, &crash.thrown, out),
+            None => crash.report(out),
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! The spec and dot reporters of `node --test`. The tree gives each test's full name, and the list after the summary
+//! its error.
+//!
+//! ```text
+//! ▶ cache
+//!   ✖ evicts old keys (4.436687ms)
+//! ✖ cache (7.397088ms)
+//! ℹ tests 2
+//! ℹ fail 1
+//!
+//! ✖ failing tests:
+//!
+//! test at test/cache.test.js:5:3
+//! ✖ evicts old keys (4.436687ms)
+//!   AssertionError [ERR_ASSERTION]: key 1 is still there
+//! ```
+
+use std::collections::VecDeque;
+
+use common::{Record, text};
+use rebank_core::{Claim, Line, Out, Place};
+
+use super::tap_entry::{Summary, test_id};
+use crate::runners::ledger::MAX_KEPT;
+use crate::source;
+use crate::thrown::{Spot, Thrown};
+
+const MAX_DEPTH: usize = 100;
+const MAX_NAME: usize = 500;
+
+#[derive(Default)]
+pub struct Spec {
+    running: bool,
+    /// The open suites, with their indents.
+    suites: Vec<(usize, String)>,
+    /// The tree's failures that the list has yet to explain.
+    unexplained: VecDeque<Failed>,
+    /// Test files whose crash has been reported.
+    crashed: Vec<String>,
+    summary: Option<Summary>,
+    /// The summary counts failures, and there is no record yet.
+    owes_record: bool,
+    in_list: bool,
+    declared_at: Option<Spot>,
+    entry: Option<Entry>,
+}
+
+struct Failed {
+    suites: Vec<String>,
+    name: String,
+    is_suite: bool,
+}
+
+/// A failed test's line, and the error under it.
+struct Entry {
+    indent: usize,
+    /// `None` if it is not to be reported from here.
+    name: Option<String>,
+    declared_at: Option<Spot>,
+    thrown: Thrown,
+}
+
+/// A test's line, after its mark.
+struct Title<'a> {
+    name: &'a str,
+    is_timed: bool,
+    is_todo: bool,
+}
+
+/// The test file that this line of the tree fails as a whole.
+pub fn failed_file<'a>(line: &Line<'a>) -> Option<&'a str> {
+    let title = Title::of(line.text.strip_prefix("✖ ")?);
+    (title.is_timed && source::is_script(title.name)).then_some(title.name)
+}
+
+impl Spec {
+    pub fn is_inside_error(&self) -> bool {
+        self.entry.is_some()
+    }
+
+    pub fn file_crashed(&mut self, file: &str, thrown: &Thrown, out: &mut Out) {
+        thrown.as_load_failure(Some(&out.path(file)), out).into_iter().for_each(|record| out.emit(record));
+        self.crashed.truncate(MAX_KEPT);
+        self.crashed.push(file.to_owned());
+    }
+
+    pub fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
+        if let Some(entry) = &mut self.entry {
+            // An empty line within a message is indented, unless a log has trimmed it.
+            let is_over =
+                entry.thrown.has_stack() || (line.text.is_empty() && entry.thrown.last_words().starts_with('\''));
+            let goes_on = if line.is_blank() { !is_over } else { line.indent > entry.indent };
+            if goes_on {
+                entry.thrown.read(line.trimmed, out);
+                return Claim::Block;
+            }
+            self.close_entry(out);
+        }
+        if self.in_list && line.indent == 0 && !line.is_blank() {
+            if self.read_list(line, out) {
+                return Claim::Block;
+            }
+            self.end_run(out);
+        }
+        if line.text == "✖ failing tests:" || line.text == "Failed tests:" {
+            self.in_list = true;
+            return Claim::Line;
+        }
+        if line.trimmed.as_bytes().first().is_none_or(u8::is_ascii) {
+            return Claim::No;
+        }
+        match line.trimmed.split_once(' ') {
+            Some(("ℹ", words)) if line.indent == 0 => self.read_summary(words, out),
+            Some((mark @ ("▶" | "✔" | "✖" | "﹣" | "⚠"), title)) => {
+                self.read_tree(mark, title, line.indent, out)
+            }
+            _ => Claim::No,
+        }
+    }
+
+    pub fn finish(&mut self, out: &mut Out) {
+        self.close_entry(out);
+        self.end_run(out);
+    }
+
+    fn read_tree(&mut self, mark: &str, title: &str, indent: usize, out: &mut Out) -> Claim {
+        let Title { name, is_timed, is_todo } = Title::of(title);
+        let name = text::cut(name, MAX_NAME);
+        // A cancelled test has no time, and other tools use the same marks.
+        let is_in_suite = self.suites.last().is_some_and(|(outer, _)| *outer < indent);
+        if !(is_timed || mark == "▶" || (is_in_suite && mark == "✖")) {
+            return Claim::No;
+        }
+        if is_timed && !self.running {
+            if self.summary.is_some() {
+                self.end_run(out);
+            }
+            self.running = true;
+            out.tests_started();
+        }
+        let is_suite = self.suites.iter().any(|suite| suite.0 == indent && suite.1 == name);
+        self.suites.retain(|(outer, _)| *outer < indent);
+        if mark == "▶" && !is_timed && self.suites.len() < MAX_DEPTH {
+            self.suites.push((indent, name.into_owned()));
+            return Claim::Line;
+        }
+        if mark != "✖" {
+            return Claim::Line;
+        }
+        if !is_todo && self.unexplained.len() < MAX_KEPT {
+            let suites = self.suites.iter().map(|(_, suite)| suite.clone()).collect();
+            self.unexplained.push_back(Failed { suites, name: name.into_owned(), is_suite });
+        }
+        // Up to node 20 the error is printed here as well.
+        self.entry = Some(Entry { indent, name: None, declared_at: None, thrown: Thrown::default() });
+        Claim::Block
+    }
+
+    fn read_summary(&mut self, words: &str, out: &mut Out) -> Claim {
+        if words.strip_prefix("tests ").is_some_and(|count| count.parse::<u64>().is_ok()) {
+            self.summary = Some(Summary::default());
+        }
+        let Some(summary) = &mut self.summary else { return Claim::No };
+        if !summary.read(words) {
+            return Claim::No;
+        }
+        if words.starts_with("duration_ms ") {
+            out.tests_finished(summary.ran(), summary.skipped);
+            self.owes_record = summary.failed > 0 && self.crashed.is_empty();
+            self.running = false;
+        }
+        Claim::Line
+    }
+
+    fn read_list(&mut self, line: &Line, out: &mut Out) -> bool {
+        if let Some(place) = line.trimmed.strip_prefix("test at ") {
+            self.declared_at = Place::whole(place).map(|place| Spot::of(place, out));
+            return true;
+        }
+        let Some((mark @ ("✖" | "⚠"), title)) = line.trimmed.split_once(' ') else { return false };
+        let Title { name, is_todo, .. } = Title::of(title);
+        let name = (mark == "✖" && !is_todo).then(|| text::cut(name, MAX_NAME).into_owned());
+        self.entry = Some(Entry { indent: 0, name, declared_at: self.declared_at.take(), thrown: Thrown::default() });
+        true
+    }
+
+    fn close_entry(&mut self, out: &mut Out) {
+        let Some(Entry { name: Some(name), declared_at, thrown, .. }) = self.entry.take() else { return };
+        let message = thrown.message();
+        if message.ends_with(" subtest failed'") || message.ends_with(" subtests failed'") {
+            return;
+        }
+        let in_tree = self.unexplained.iter().position(|failed| failed.name == name);
+        let suites = in_tree.and_then(|at| self.unexplained.remove(at)).map(|failed| failed.suites).unwrap_or_default();
+        if message == "'test failed'" && source::is_script(&name) {
+            if !self.crashed.contains(&name) {
+                self.file_crashed(&name, &thrown, out);
+            }
+        } else {
+            let id = test_id(declared_at.as_ref(), &suites, &name);
+            let record = thrown.as_test_failure(&id, declared_at, out);
+            out.emit(record);
+        }
+        self.owes_record = false;
+    }
+
+    /// Reports the failures whose errors never came, and forgets the run.
+    fn end_run(&mut self, out: &mut Out) {
+        let Spec { unexplained, crashed, mut owes_record, running, summary, .. } = std::mem::take(self);
+        let was_run = running || summary.is_some();
+        for failed in unexplained.iter().filter(|failed| was_run && !failed.is_suite && !crashed.contains(&failed.name))
+        {
+            out.emit(Record::test_failure(&test_id(None, &failed.suites, &failed.name), "no reason was printed"));
+            owes_record = false;
+        }
+        if owes_record {
+            out.emit(crate::runners::ledger::unnamed_failure());
+        }
+    }
+}
+
+impl Title<'_> {
+    /// `name (1.25ms) # why`. mocha's times are whole numbers.
+    fn of(text: &str) -> Title<'_> {
+        let timed = text.rmatch_indices("ms)").find_map(|(at, _)| {
+            let directive = &text[at + "ms)".len()..];
+            let before = text[..at].trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+            let is_time = text[before.len()..at].contains('.') && (directive.is_empty() || directive.starts_with(" #"));
+            Some(Title {
+                name: before.strip_suffix(" (").filter(|_| is_time)?,
+                is_timed: true,
+                is_todo: !directive.is_empty(),
+            })
+        });
+        timed.unwrap_or(Title { name: text, is_timed: false, is_todo: false })
+    }
+}

@@ -1,0 +1,162 @@
+//! mocha, with any reporter that ends in its usual summary.
+//!
+//! ```text
+//!   1 passing (9ms)
+//!   1 failing
+//!
+//!   1) calc
+//!        makes initials:
+//!      TypeError: Cannot read properties of undefined (reading 'split')
+//!       at exports.initials (src/calc.js:2:40)
+//! ```
+
+use rebank_core::{Claim, Dialect, Line, Out, leading_number};
+
+use super::ledger::{Counts, Ledger};
+use crate::node::crash::Crash;
+use crate::thrown::Thrown;
+
+const OUTSIDE_TESTS: &str = "Uncaught error outside test suite";
+const MAX_DEPTH: usize = 100;
+
+#[derive(Default)]
+pub struct Mocha {
+    ledger: Ledger,
+    opening: Opening,
+    summary: Option<Counts>,
+    /// How many of the failures have begun.
+    listed: u64,
+    /// How many of them were no test's.
+    outside_tests: u64,
+    entry: Option<Entry>,
+    load_error: Option<Box<Crash>>,
+}
+
+/// The spec reporter has no banner. It opens with two empty lines, and then suites, each a step deeper, down to a
+/// test. Knowing that it began is what shows up a run that `process.exit(0)` ended.
+#[derive(Default)]
+struct Opening {
+    blanks: usize,
+    indent: usize,
+    last_line: u64,
+}
+
+struct Entry {
+    titles: Vec<String>,
+    has_body: bool,
+    blanks: usize,
+    thrown: Thrown,
+}
+
+impl Dialect for Mocha {
+    fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
+        if let Some(crash) = &mut self.load_error {
+            if crash.read(line, out) {
+                return Claim::Block;
+            }
+            self.finish(out);
+        }
+        if self.summary.is_some() {
+            if self.read_after_summary(line, out) {
+                return Claim::Block;
+            }
+            self.finish(out);
+        }
+        if self.opening.is_completed_by(line) {
+            self.ledger.start(out);
+        }
+        match line.trimmed.as_bytes() {
+            [b'0'..=b'9', ..] if line.indent == 2 => {
+                let Some((passed, words)) = leading_number(line.trimmed) else { return Claim::No };
+                if !(words.starts_with(" passing (") && words.ends_with(')')) {
+                    return Claim::No;
+                }
+                self.summary = Some(Counts { passed: passed.into(), ..Counts::default() });
+            }
+            [b'E', b'x', ..] => {
+                let Some(error) = line.trimmed.strip_prefix("Exception during run: ") else { return Claim::No };
+                self.load_error = Some(Box::new(Crash::start(error, out)));
+            }
+            _ => return Claim::No,
+        }
+        Claim::Block
+    }
+
+    fn finish(&mut self, out: &mut Out) {
+        if let Some(crash) = self.load_error.take() {
+            crash.thrown.as_load_failure(None, out).into_iter().for_each(|record| out.emit(record));
+        }
+        self.close_entry(out);
+        if let Some(counts) = self.summary.take() {
+            let failed = counts.failed.saturating_sub(std::mem::take(&mut self.outside_tests));
+            self.ledger.close(Counts { failed, ..counts }, 0, out);
+            self.listed = 0;
+        }
+    }
+}
+
+impl Mocha {
+    fn read_after_summary(&mut self, line: &Line, out: &mut Out) -> bool {
+        let Some(counts) = &mut self.summary else { return false };
+        let remains = self.listed < counts.failed;
+        match leading_number(line.trimmed).filter(|_| line.indent == 2).map(|(number, rest)| (u64::from(number), rest))
+        {
+            Some((number, " pending")) if self.listed == 0 => counts.skipped = number,
+            Some((number, " failing")) if self.listed == 0 => counts.failed = number,
+            Some((number, rest)) if number == self.listed + 1 && rest.starts_with(')') => {
+                self.close_entry(out);
+                self.listed = number;
+                let titles = vec![rest[1..].trim().to_owned()];
+                self.entry = Some(Entry { titles, has_body: false, blanks: 0, thrown: Thrown::default() });
+            }
+            _ => {
+                let Some(entry) = &mut self.entry else { return remains && line.is_blank() };
+                return entry.read(line, out) || remains;
+            }
+        }
+        true
+    }
+
+    fn close_entry(&mut self, out: &mut Out) {
+        let Some(Entry { titles, thrown, .. }) = self.entry.take() else { return };
+        let id = titles.join(" ");
+        let id = id.strip_suffix(':').unwrap_or(&id).trim();
+        // That is how `--parallel` reports a file that could not be loaded.
+        if id.starts_with(OUTSIDE_TESTS) {
+            let records = thrown.as_load_failure(None, out);
+            self.outside_tests += 1;
+            return self.ledger.failed_otherwise(records, out);
+        }
+        let record = thrown.as_test_failure(id, None, out);
+        self.ledger.failed_test(id, record, out);
+    }
+}
+
+impl Entry {
+    /// Returns whether more of it may follow.
+    fn read(&mut self, line: &Line, out: &Out) -> bool {
+        if !self.has_body && line.indent == 5 + 2 * self.titles.len() && self.titles.len() < MAX_DEPTH {
+            self.titles.push(line.trimmed.to_owned());
+            return true;
+        }
+        self.has_body = true;
+        self.blanks = if line.is_blank() { self.blanks + 1 } else { 0 };
+        self.thrown.read(line.trimmed, out);
+        self.blanks < if self.thrown.has_stack() { 1 } else { 3 }
+    }
+}
+
+impl Opening {
+    fn is_completed_by(&mut self, line: &Line) -> bool {
+        if std::mem::replace(&mut self.last_line, line.number) + 1 != line.number {
+            (self.blanks, self.indent) = (0, 0);
+        }
+        if line.is_blank() {
+            (self.blanks, self.indent) = (self.blanks + 1, 0);
+            return false;
+        }
+        let goes_on = (self.blanks >= 2 || self.indent > 0) && line.indent == self.indent + 2;
+        (self.blanks, self.indent) = (0, if goes_on { line.indent } else { 0 });
+        self.indent >= 4 && (line.trimmed.starts_with("✔ ") || line.trimmed.starts_with("1) "))
+    }
+}

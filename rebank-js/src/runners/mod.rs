@@ -1,0 +1,10 @@
+//! The test runners that come as packages.
+
+mod jest;
+pub mod ledger;
+mod mocha;
+mod vitest;
+
+pub use jest::Jest;
+pub use mocha::Mocha;
+pub use vitest::Vitest;
