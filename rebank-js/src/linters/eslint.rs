@@ -17,6 +17,9 @@ use crate::{source, syntax_error};
 
 /// A message that has shown no rule after this many lines has none.
 const MAX_MESSAGE_LINES: u64 = 100;
+/// How the messages of oxlint's parser begin. In ESLint's formats nothing else marks them.
+const PARSER_WORDS: [&str; 8] =
+    ["Unexpected ", "Expected ", "Unterminated ", "Identifier ", "Invalid ", "Missing ", "Illegal ", "Duplicated "];
 const WITHOUT_RULE: [&str; 3] = ["Parsing error: ", "Unused eslint-", "File ignored "];
 
 #[derive(Default)]
@@ -41,6 +44,9 @@ struct Row<'a> {
 pub fn finding(is_error: bool, rule: &str, message: &str) -> Record {
     match message.strip_prefix("Parsing error: ") {
         Some(fault) if is_error && rule.is_empty() => syntax_error(fault),
+        _ if is_error && rule.is_empty() && PARSER_WORDS.iter().any(|words| message.starts_with(words)) => {
+            syntax_error(message)
+        }
         _ => Record::new(severity(is_error), rule, message),
     }
 }
@@ -66,7 +72,10 @@ impl Dialect for Eslint {
         let Some((record, start)) = &mut self.open else { return Claim::No };
         let (words, rule) = split_rule(line.trimmed);
         continue_message(&mut record.message, words);
-        record.code = rule.map(str::to_owned);
+        if let Some(rule) = rule {
+            record.code = Some(rule.to_owned());
+            record.severity = severity(record.is_error());
+        }
         if rule.is_some() || line.number - *start > MAX_MESSAGE_LINES {
             self.finish(out);
         }

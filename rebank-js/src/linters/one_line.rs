@@ -17,10 +17,6 @@ use super::{biome, eslint, oxlint};
 use crate::source;
 use crate::thrown::Spot;
 
-/// How the messages of oxlint's parser begin. Its line for them is otherwise like any compiler's.
-const PARSER_WORDS: [&str; 8] =
-    ["Unexpected ", "Expected ", "Unterminated ", "Identifier ", "Invalid ", "Missing ", "Illegal ", "Duplicated "];
-
 #[derive(Default)]
 pub struct OneLine;
 
@@ -47,13 +43,16 @@ impl Dialect for OneLine {
             [] | [b' ' | b'\t', ..] => None,
             [b'[', b'{', ..] if line.text.starts_with(r#"[{"filePath":"#) => return read_json(line.text, out),
             [b':', b':', ..] => github(line.trimmed, out),
-            [0x80..=0xff, ..] | [b'!' | b'i', b' ', ..] if biome::marked(line.text).is_some() => concise(line.trimmed, out),
+            [0x80..=0xff, ..] | [b'!' | b'i', b' ', ..] if biome::marked(line.text).is_some() => {
+                concise(line.trimmed, out)
+            }
             _ => match line.place() {
                 Some(place) if place.column.is_some() => unix(place, out).or_else(|| agent(place, out)),
                 _ => compact(line.trimmed, out),
             },
         };
         let Some(record) = record else { return Claim::No };
+        // Without a rule, it may be a line that a passing test logged.
         match record.code {
             Some(_) => out.emit(record),
             None => out.emit_unless_succeeded(record),
@@ -75,11 +74,8 @@ fn agent(place: Place, out: &Out) -> Option<Record> {
     let (level, rule) = label.split_once(' ').unwrap_or((label, ""));
     let is_error = is_error(level, "error", "warning")?;
     let message = said.split_once(" help: ").map_or(said, |(message, _)| message);
-    let record = match rule {
-        "" if !PARSER_WORDS.iter().any(|words| message.starts_with(words)) => eslint::finding(is_error, "", message),
-        _ => (rule.is_empty() || oxlint::is_rule(rule)).then(|| oxlint::finding(is_error, rule, message))?,
-    };
-    Some(Spot::of(place, out).mark(record))
+    (rule.is_empty() || oxlint::is_rule(rule))
+        .then(|| Spot::of(place, out).mark(eslint::finding(is_error, rule, message)))
 }
 
 fn compact(text: &str, out: &Out) -> Option<Record> {

@@ -20,6 +20,8 @@ use crate::thrown::{Thrown, excerpt, frame};
 
 /// An error without a stack has no sure end but the last line, so other tools get their lines back after this many.
 const MAX_MESSAGE_LINES: usize = 2000;
+/// The same, for an error that had no excerpt, and so may be any program's.
+const MAX_DOUBTFUL_LINES: usize = 50;
 
 /// Finds the crashes among other output.
 #[derive(Default)]
@@ -35,6 +37,7 @@ pub struct Crash {
     lines: usize,
     /// Whether anything has shown that the error was not caught.
     is_fatal: bool,
+    is_typescript: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,14 +81,16 @@ impl Watcher {
 
 impl Crash {
     pub fn start(first_line: &str, out: &Out) -> Crash {
-        let mut crash = Crash { thrown: Thrown::default(), stage: Stage::Message, lines: 0, is_fatal: false };
+        let mut crash =
+            Crash { thrown: Thrown::default(), stage: Stage::Message, lines: 0, is_fatal: false, is_typescript: false };
         if is_last_line(first_line) {
             crash.thrown.read("node ended with an uncaught error", out);
             return Crash { stage: Stage::Over, is_fatal: true, ..crash };
         }
         crash.thrown.read(first_line, out);
-        if excerpt::heading(first_line).is_some() {
+        if let Some(heading) = excerpt::heading(first_line) {
             crash.stage = Stage::Excerpt;
+            crash.is_typescript = heading.file.ends_with("ts");
         }
         crash
     }
@@ -107,7 +112,9 @@ impl Crash {
             Stage::Excerpt if self.lines < excerpt::MAX_LINES && self.may_be_source(line) => Stage::Excerpt,
             Stage::Message | Stage::Stack if is_frame && line.trimmed.ends_with('{') => Stage::Properties,
             Stage::Message | Stage::Stack if is_frame => Stage::Stack,
-            Stage::Message if self.lines < MAX_MESSAGE_LINES => Stage::Message,
+            Stage::Message if self.lines < if self.is_fatal { MAX_MESSAGE_LINES } else { MAX_DOUBTFUL_LINES } => {
+                Stage::Message
+            }
             Stage::Stack if line.is_blank() || ["... ", "Emitted '"].iter().any(|s| line.trimmed.starts_with(s)) => {
                 Stage::Stack
             }
@@ -136,7 +143,7 @@ impl Crash {
 
     /// Past the first line, only a TypeScript excerpt shows more, and another tool's error must not pass for that.
     fn may_be_source(&self, line: &Line) -> bool {
-        self.lines == 1 || line.indent > 0 || line.place().is_none()
+        self.lines == 1 || line.is_blank() || (self.is_typescript && (line.indent > 0 || line.place().is_none()))
     }
 }
 

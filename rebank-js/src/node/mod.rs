@@ -5,10 +5,15 @@ mod spec;
 mod tap;
 mod tap_entry;
 
-use rebank_core::{Claim, Dialect, Line, Out};
+use common::{Record, Severity, code};
+use rebank_core::{Claim, Dialect, Line, Out, Place};
 
+use crate::thrown::Spot;
 use crash::{Crash, Watcher};
 pub use tap::Tap;
+
+/// Called a warning, though node then exits with status 13.
+const UNSETTLED: &str = "Warning: Detected unsettled top-level await at ";
 
 /// One dialect reads crashes and the spec reporter, since a test file's crash is printed just before the line that
 /// fails the file, and the two are one problem.
@@ -25,6 +30,11 @@ impl Dialect for Node {
             if claim != Claim::No {
                 return claim;
             }
+        }
+        if let Some(place) = line.text.strip_prefix(UNSETTLED).and_then(Place::whole) {
+            let record = Record::new(Severity::Error, code::RUNTIME_ERROR, "a top-level await never settled");
+            out.emit(Spot::of(place, out).mark(record));
+            return Claim::Line;
         }
         let claim = self.watcher.read(line, out);
         if let Some(crash) = self.watcher.take_ended() {

@@ -98,7 +98,11 @@ impl Run {
     fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
         if let Some(entry) = &mut self.entry {
             let is_next = || result(line.trimmed).is_some() || line.trimmed.starts_with("# Subtest: ");
-            let is_inside = line.indent > entry.indent && (entry.details.is_yaml() || !is_next());
+            // vitest does not indent the later lines of a message.
+            let is_inside = match line.indent > entry.indent {
+                true => entry.details.is_yaml() || !is_next(),
+                false => entry.details.is_yaml() && !is_next() && !line.text.starts_with("1.."),
+            };
             if is_inside || line.is_blank() {
                 if entry.details.read(line, out) {
                     self.close_entry(out);

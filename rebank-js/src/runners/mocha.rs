@@ -14,7 +14,8 @@ use rebank_core::{Claim, Dialect, Line, Out, leading_number};
 
 use super::ledger::{Counts, Ledger};
 use crate::node::crash::Crash;
-use crate::thrown::Thrown;
+use crate::source;
+use crate::thrown::{Spot, Thrown};
 
 const OUTSIDE_TESTS: &str = "Uncaught error outside test suite";
 const MAX_DEPTH: usize = 100;
@@ -127,7 +128,11 @@ impl Mocha {
             self.outside_tests += 1;
             return self.ledger.failed_otherwise(records, out);
         }
-        let record = thrown.as_test_failure(id, None, out);
+        // A time-out has no frame in the project, but ends with the test's file in brackets.
+        let named =
+            thrown.last_words().strip_suffix(')').and_then(|words| words.split_once(". (")).map(|(_, file)| file);
+        let file = named.filter(|file| source::is_script(file)).map(|file| Spot::file(out.path(file)));
+        let record = thrown.as_test_failure(id, file, out);
         self.ledger.failed_test(id, record, out);
     }
 }

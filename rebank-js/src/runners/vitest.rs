@@ -150,7 +150,8 @@ impl Vitest {
         let Some(entry) = &mut self.entry else { return Claim::Block };
         entry.has_body = true;
         // No summary follows an error that stopped the run.
-        if entry.thrown.has_stack() && self.section == Some(Section::Startup) && line.indent == 0 {
+        let is_last = self.section == Some(Section::Startup) || !(lists_failures || self.ledger.is_started());
+        if is_last && entry.thrown.has_stack() && line.indent == 0 && !line.is_blank() {
             self.finish(out);
             self.section = None;
             return Claim::No;
