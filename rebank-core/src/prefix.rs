@@ -73,8 +73,8 @@ fn after_task(text: &str) -> Option<&str> {
 
 fn compose_label<'a>(word: &'a str, rest: &'a str) -> Option<(&'a str, &'a str)> {
     let text = rest.strip_prefix(' ')?.trim_start_matches(' ').strip_prefix('|')?;
-    // One letter before a bar is pytest's `E`.
-    Some((word, after_space(text).filter(|_| word.len() > 1)?))
+    // One letter before a bar is pytest's `E`, and a stream's name heads a vitest test's output.
+    Some((word, after_space(text).filter(|_| word.len() > 1 && word != "stdout" && word != "stderr")?))
 }
 
 fn turbo_label<'a>(line: &'a str, package: &str, rest: &'a str) -> Option<(&'a str, &'a str)> {
@@ -137,6 +137,7 @@ mod tests {
         for line in [
             "E   | x",
             "12 | x",
+            "stdout | a.test.js > adds",
             "Makefile:12: x",
             "a.py:error: x",
             "tests::adds: x",
