@@ -19,10 +19,11 @@ use rebank_core::files::{Checking, in_batches, on_path, one_by_one};
 use crate::stack::PARSE;
 
 /// What decides the language is left to php.ini: `short_open_tag`, and the extensions.
-const SETTINGS: [&str; 15] = [
+const SETTINGS: [&str; 16] = [
     "display_errors=1",
     "display_startup_errors=0",
     "log_errors=0",
+    "error_log=",
     "error_reporting=-1",
     "html_errors=0",
     "xmlrpc_errors=0",

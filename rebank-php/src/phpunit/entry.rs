@@ -37,6 +37,8 @@ impl Entry {
     pub fn read(&mut self, line: &str, out: &Out) {
         let text = line.trim();
         self.is_closed |= matches!(text, "Caused by" | "Caused by:" | "Triggered by:");
+        // An unexpected exception's frames stand inside a sentence, whose full stop gets a line of its own.
+        self.is_closed |= text == "." && !self.frames.is_empty();
         if self.is_closed || self.kind == Kind::Note {
             return;
         }
