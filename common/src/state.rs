@@ -77,6 +77,11 @@ impl StateFile {
         let stored = Stored { format: T::NAME, version: T::VERSION, state };
         let mut bytes = serde_json::to_vec(&stored).map_err(|error| error.to_string())?;
         bytes.push(b'\n');
+        // One that could not be read back would end the loop on its next turn.
+        if bytes.len() as u64 > input::MAX_FILE {
+            let (path, limit) = (self.path.display(), input::MAX_FILE >> 20);
+            return Err(format!("the state would pass the limit of {limit} MiB, so {path} is left as it was"));
+        }
         write_atomically(&self.path, &bytes)
             .map_err(|error| format!("cannot write the state file {}: {error}", self.path.display()))
     }

@@ -3,9 +3,6 @@
 
 use std::borrow::Cow;
 
-/// Each rule says how many bytes of volatile text start here, and what stands in for them.
-type Rule = fn(&str) -> Option<(usize, &'static str)>;
-
 const TEMPORARY_FOLDERS: [&str; 6] =
     ["/tmp/", "/var/tmp/", "/var/folders/", "/private/var/folders/", "/private/tmp/", "/dev/shm/"];
 const TIME_UNITS: [&str; 12] =
@@ -16,25 +13,47 @@ pub const NEAREST_HEADING: &str = "; nearest heading: ";
 
 /// The text as it would read on any run.
 pub fn scrub(text: &str) -> Cow<'_, str> {
-    rewrite(text, &[temporary_path, address, date, clock_time, uuid, timing, process_id])
+    rewrite(text, volatile)
 }
 
 /// The same, and without line numbers, which move when code above them is edited.
 pub fn scrub_with_line_numbers(text: &str) -> Cow<'_, str> {
-    let text = text.split_once(NEAREST_HEADING).map_or(text, |(problem, _)| problem);
-    rewrite(text, &[temporary_path, address, date, clock_time, uuid, timing, process_id, line_number, position])
+    let hint = memchr::memchr_iter(b';', text.as_bytes()).find(|&at| text[at..].starts_with(NEAREST_HEADING));
+    rewrite(&text[..hint.unwrap_or(text.len())], |rest| volatile(rest).or_else(|| place(rest)))
 }
 
-fn rewrite<'a>(text: &'a str, rules: &[Rule]) -> Cow<'a, str> {
+/// How many bytes of volatile text start here, and what stands in for them. Every word of every message comes through
+/// here, so its first byte picks the rules to try.
+fn volatile(text: &str) -> Option<(usize, &'static str)> {
+    match text.as_bytes().first()? {
+        b'/' => temporary_path(text),
+        b'0'..=b'9' => address(text)
+            .or_else(|| date(text))
+            .or_else(|| clock_time(text))
+            .or_else(|| uuid(text))
+            .or_else(|| timing(text)),
+        b'a'..=b'f' | b'A'..=b'F' => uuid(text),
+        b'p' | b'P' => process_id(text),
+        _ => None,
+    }
+}
+
+fn place(text: &str) -> Option<(usize, &'static str)> {
+    match text.as_bytes().first()? {
+        b'l' | b'L' | b'c' => line_number(text),
+        b'.' | b'(' => position(text),
+        _ => None,
+    }
+}
+
+fn rewrite(text: &str, rule: impl Fn(&str) -> Option<(usize, &'static str)>) -> Cow<'_, str> {
     if !text.bytes().any(|byte| byte.is_ascii_digit() || byte == b'/') {
         return Cow::Borrowed(text);
     }
     let bytes = text.as_bytes();
     let (mut steady, mut copied, mut at) = (String::new(), 0, 0);
     while at < bytes.len() {
-        let starts_token = at == 0 || !(bytes[at - 1].is_ascii_alphanumeric() || bytes[at - 1] == b'_');
-        let candidate = if starts_token { bytes[at].is_ascii_graphic() } else { bytes[at] == b'.' };
-        match candidate.then(|| rules.iter().find_map(|rule| rule(&text[at..]))).flatten() {
+        match bytes[at].is_ascii_graphic().then(|| rule(&text[at..])).flatten() {
             Some((length, stand_in)) => {
                 steady.push_str(&text[copied..at]);
                 steady.push_str(stand_in);
@@ -43,8 +62,17 @@ fn rewrite<'a>(text: &'a str, rules: &[Rule]) -> Cow<'a, str> {
             }
             None => at += 1,
         }
+        // No rule starts inside a word, nor at its end except with a dot.
+        if is_in_word(bytes[at - 1]) {
+            at += bytes[at..].iter().take_while(|&&byte| is_in_word(byte)).count();
+            at += usize::from(bytes.get(at).is_some_and(|&byte| byte != b'.'));
+        }
     }
     if copied == 0 { Cow::Borrowed(text) } else { Cow::Owned(steady + &text[copied..]) }
+}
+
+fn is_in_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
 fn temporary_path(text: &str) -> Option<(usize, &'static str)> {
