@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use common::{Record, Severity, steady};
@@ -20,9 +20,9 @@ pub(crate) struct Cause<'a> {
 
 /// The most urgent first, then the new, then those with the most members. The first `new` records are the new ones.
 pub(crate) fn group(records: &[Record], new: usize) -> Vec<Cause<'_>> {
+    let shapes = shapes(records);
     let shapes = partition(&(0..records.len()).collect::<Vec<_>>(), |index| {
-        let record = &records[index];
-        (record.severity, index < new, record.code.as_deref(), shape(&gist(record)))
+        (records[index].severity, index < new, records[index].code.as_deref(), &shapes[index])
     });
     let mut groups: Vec<Vec<usize>> = shapes.into_iter().flat_map(|shape| split(records, shape)).collect();
     groups.sort_by_key(|group| {
@@ -43,6 +43,21 @@ pub(crate) fn what(record: &Record) -> &str {
 
 fn gist(record: &Record) -> Cow<'_, str> {
     steady::scrub(what(record))
+}
+
+/// Each record's shape. Where one line raises one kind of exception in many shapes, that line is their shape.
+fn shapes(records: &[Record]) -> Vec<String> {
+    let mut shapes: Vec<String> = records.iter().map(|record| shape(&gist(record))).collect();
+    let is_placed_test = |index: &usize| records[*index].failed_test().is_some() && records[*index].line.is_some();
+    let tests: Vec<usize> = (0..records.len()).filter(is_placed_test).collect();
+    let origin = |index: usize| (records[index].place(), what(&records[index]).split([':', ' ']).next());
+    for alike in partition(&tests, origin) {
+        if alike.iter().map(|&index| &shapes[index]).collect::<HashSet<_>>().len() > FEW {
+            let shared = format!("{:?}", origin(alike[0]));
+            alike.iter().for_each(|&index| shapes[index].clone_from(&shared));
+        }
+    }
+    shapes
 }
 
 fn split(records: &[Record], mut rest: Vec<usize>) -> Vec<Vec<usize>> {
@@ -132,6 +147,12 @@ mod tests {
         assert_eq!(sizes(|line| failure(line, "KeyError: 'rate'"), &keys), [100, 1, 1]);
         let sums = [failure(1, "assert 1 == 2"), failure(2, "assert 3 == 4")];
         assert_eq!(sizes(|n| failure(7, &format!("assert {n} == 0")), &sums), [100, 1, 1]);
+    }
+
+    #[test]
+    fn one_line_that_raises_in_many_wordings_is_one_cause() {
+        let unquoted = |n| failure(7, &format!("ValueError: no such item as {}", "x".repeat(n as usize)));
+        assert_eq!(sizes(unquoted, &[failure(7, "TypeError: None"), failure(9, "ValueError: empty")]), [100, 1, 1]);
     }
 
     #[test]

@@ -8,8 +8,9 @@ use common::output::{self, Output};
 use common::state::StateFile;
 use common::{Exit, Record, Severity, input, paths, stream};
 
+use crate::history::Part;
 use crate::summary::Summary;
-use crate::{Attempt, Comparison, History, Report, Trend, pager, renames, subtract_baseline};
+use crate::{Attempt, History, Report, Trend, pager, renames, subtract_baseline};
 
 pub const TOOL: Tool = Tool { spec: &SPEC, run };
 
@@ -42,22 +43,15 @@ which reports a checker that dies in silence.",
     examples: &[
         "rebank-py src/ | delta --state .bp/delta | backoff --state .bp/retry",
         "delta before.jsonl after.jsonl --emit new | brief",
-        "rebank-ts -- npx tsc --noEmit | delta --baseline known.jsonl",
+        "rebank-ts -- npx tsc --noPart | delta --baseline known.jsonl",
     ],
 };
 
 enum Mode {
     Reset { state: PathBuf },
-    Track { state: PathBuf, baseline: Option<PathBuf>, emit: Option<Emit>, remember: bool },
-    Streams { old: PathBuf, new: PathBuf, emit: Option<Emit> },
+    Track { state: PathBuf, baseline: Option<PathBuf>, emit: Option<Part>, remember: bool },
+    Streams { old: PathBuf, new: PathBuf, emit: Option<Part> },
     Subtract { baseline: PathBuf },
-}
-
-#[derive(Clone, Copy)]
-enum Emit {
-    New,
-    Fixed,
-    Persisting,
 }
 
 fn run(args: Result<Args, String>) -> Exit {
@@ -70,9 +64,9 @@ fn run(args: Result<Args, String>) -> Exit {
 
 fn mode(args: &Args) -> Result<Mode, String> {
     let emit = args.parsed("emit", "new, fixed or persisting", |which| match which {
-        "new" => Some(Emit::New),
-        "fixed" => Some(Emit::Fixed),
-        "persisting" => Some(Emit::Persisting),
+        "new" => Some(Part::New),
+        "fixed" => Some(Part::Fixed),
+        "persisting" => Some(Part::Persisting),
         _ => None,
     })?;
     let (state, baseline, files) = (args.path("state"), args.path("baseline"), args.paths());
@@ -115,14 +109,17 @@ fn carry_out(mode: Mode, output: &mut Output) -> Result<Exit, String> {
             let records = baseline.map_or_else(|| records(Path::new(STDIN)), |file| beyond_baseline(&file, &root))?;
             let file = StateFile::lock(&state)?;
             let mut history: History = file.load()?.unwrap_or_default();
-            let attempt = history.attempt(records, &root);
-            let comparison = history.compare(&attempt);
-            if remember && comparison.report.trend != Trend::Blind {
-                history.remember(attempt);
+            let failures = tool_failures(&records);
+            let (report, part) = history.advance(Attempt::with_sources(records, &root), &root, emit);
+            if remember && report.trend != Trend::Blind {
                 file.save(&history)?;
             }
             drop(file);
-            Ok(print(&comparison, emit, output))
+            Ok(if emit.is_some() {
+                print_part(&report, &failures, &part, output)
+            } else {
+                print_report(&report, output)
+            })
         }
         Mode::Streams { old, new, emit: None } => {
             let (old, mut new) = (summary(&old)?, summary(&new)?);
@@ -135,24 +132,18 @@ fn carry_out(mode: Mode, output: &mut Output) -> Result<Exit, String> {
         Mode::Streams { old, new, emit } => {
             let (old, mut records) = (records(&old)?, records(&new)?);
             records.extend(old.iter().find(|record| is_tool_failure(record)).map(blind_old_stream));
-            let history = History::after(old);
-            let attempt = history.with_absent_files(Attempt { records, ..Attempt::default() }, &root);
-            Ok(print(&history.compare(&attempt), emit, output))
+            let failures = tool_failures(&records);
+            let (report, part) = History::after(old).advance(Attempt { records, ..Attempt::default() }, &root, emit);
+            Ok(print_part(&report, &failures, &part, output))
         }
     }
 }
 
-fn print(comparison: &Comparison, emit: Option<Emit>, output: &mut Output) -> Exit {
-    let chosen = match emit {
-        None => return print_report(&comparison.report, output),
-        Some(Emit::New) => &comparison.new,
-        Some(Emit::Fixed) => &comparison.fixed,
-        Some(Emit::Persisting) => &comparison.persisting,
-    };
-    // Whichever part was asked for, a reader must learn that the checker did not run.
-    let failures = comparison.new.iter().chain(&comparison.persisting).filter(|record| is_tool_failure(record));
-    failures.chain(chosen.iter().filter(|record| !is_tool_failure(record))).for_each(|record| output.record(record));
-    comparison.report.exit()
+/// Whichever part was asked for, a reader must learn that the checker did not run.
+fn print_part(report: &Report, failures: &[Record], part: &[Record], output: &mut Output) -> Exit {
+    let others = part.iter().filter(|record| !is_tool_failure(record));
+    failures.iter().chain(others).for_each(|record| output.record(record));
+    report.exit()
 }
 
 fn print_report(report: &Report, output: &mut Output) -> Exit {
@@ -191,6 +182,10 @@ fn summary(path: &Path) -> Result<Summary, String> {
 
 fn blind_old_stream(failure: &Record) -> Record {
     Record::tool_error(format!("the old stream is no ground for comparison: {}", failure.message))
+}
+
+fn tool_failures(records: &[Record]) -> Vec<Record> {
+    records.iter().filter(|record| is_tool_failure(record)).cloned().collect()
 }
 
 fn is_tool_failure(record: &Record) -> bool {

@@ -38,6 +38,13 @@ pub struct Comparison {
     pub persisting: Vec<Record>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Part {
+    New,
+    Fixed,
+    Persisting,
+}
+
 pub(crate) struct Judgement<'a> {
     pub report: Report,
     new: Vec<Unmatched<'a>>,
@@ -54,26 +61,43 @@ impl Format for History {
 impl History {
     /// Notes what the files under `root` show now: the source lines of syntax errors, and which files are gone.
     pub fn attempt(&self, records: Vec<Record>, root: &Path) -> Attempt {
-        self.with_absent_files(Attempt::with_sources(records, root), root)
+        let attempt = Attempt::with_sources(records, root);
+        Attempt { absent: renames::absent_files(&self.open_errors(), &Summary::of(&attempt), root), ..attempt }
     }
 
     pub fn compare(&self, attempt: &Attempt) -> Comparison {
         let (old, new) = (self.open_errors(), Summary::of(attempt));
         let judgement = self.judge(&old, &new, &attempt.absent);
-        let mut is_new = diff::marks(&judgement.new, attempt.records.len()).into_iter();
-        let errors = attempt.records.iter().zip(&mut is_new).filter(|(record, _)| record.is_error());
-        let (mut new, mut persisting) = (Vec::new(), Vec::new());
-        for (record, is_new) in errors {
-            if is_new { &mut new } else { &mut persisting }.push(record.clone());
-        }
-        let fixed = self.among_open(&judgement.fixed).map(|(record, _)| record.clone()).collect();
+        let [new, fixed, persisting] =
+            [Part::New, Part::Fixed, Part::Persisting].map(|part| self.part(part, attempt, &judgement));
         Comparison { report: judgement.report, new, fixed, persisting }
     }
 
     /// A blind attempt leaves the history as it was, and a clean one closes it.
-    pub fn remember(&mut self, mut attempt: Attempt) {
+    pub fn remember(&mut self, attempt: Attempt) {
         let (old, new) = (self.open_errors(), Summary::of(&attempt));
-        let judgement = self.judge(&old, &new, &attempt.absent);
+        self.learn(self.judge(&old, &new, &attempt.absent), attempt);
+    }
+
+    /// `attempt`, `compare` and `remember` in one pass over the records, with only the part that is wanted.
+    pub(crate) fn advance(&mut self, attempt: Attempt, root: &Path, wanted: Option<Part>) -> (Report, Vec<Record>) {
+        let (old, new) = (self.open_errors(), Summary::of(&attempt));
+        let judgement = self.judge(&old, &new, &renames::absent_files(&old, &new, root));
+        let (report, part) = (judgement.report.clone(), wanted.map(|part| self.part(part, &attempt, &judgement)));
+        self.learn(judgement, attempt);
+        (report, part.unwrap_or_default())
+    }
+
+    fn part(&self, part: Part, attempt: &Attempt, judgement: &Judgement) -> Vec<Record> {
+        if part == Part::Fixed {
+            return self.among_open(&judgement.fixed).map(|(record, _)| record.clone()).collect();
+        }
+        let marked = attempt.records.iter().zip(diff::marks(&judgement.new, attempt.records.len()));
+        let chosen = marked.filter(|(record, is_new)| record.is_error() && *is_new == (part == Part::New));
+        chosen.map(|(record, _)| record.clone()).collect()
+    }
+
+    fn learn(&mut self, judgement: Judgement, mut attempt: Attempt) {
         match judgement.report.trend {
             Trend::Blind => {}
             Trend::Clean => *self = History::default(),
@@ -95,10 +119,6 @@ impl History {
     pub(crate) fn after(records: Vec<Record>) -> History {
         let last = Attempt { records, ..Attempt::default() };
         History { fingerprints: vec![String::new()], last, ..History::default() }
-    }
-
-    pub(crate) fn with_absent_files(&self, attempt: Attempt, root: &Path) -> Attempt {
-        Attempt { absent: renames::absent_files(&self.open_errors(), &Summary::of(&attempt), root), ..attempt }
     }
 
     /// `old` stands for the open errors.
