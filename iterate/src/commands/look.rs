@@ -1,0 +1,64 @@
+//! `backpressure status` and `backpressure log`.
+
+use common::Exit;
+use common::cli::{Flag, Spec, Tool};
+
+use super::{Call, ID, plainly};
+use crate::engine::no_loop;
+use crate::report::{handover, history, results};
+use crate::{Problem, Standing, Status};
+
+pub const STATUS: Tool = Tool { spec: &STATUS_SPEC, run: |args| plainly(args, status) };
+pub const LOG: Tool = Tool { spec: &LOG_SPEC, run: |args| plainly(args, log) };
+
+const JSON: Flag = Flag::switch("json", "Print JSON");
+
+const STATUS_SPEC: Spec = Spec {
+    name: "backpressure status",
+    summary: "say how the latest loop stands",
+    usage: &["[--json] [ID]"],
+    details: "Its state is running, done, escalated or cancelled. For an escalated loop it prints the hand-over.\n\
+        It exits 0 whatever the state, and 2 if there is no loop or its journal cannot be read.",
+    flags: &[&[JSON, ID]],
+    examples: &["backpressure status --json | jq -r .state"],
+};
+
+const LOG_SPEC: Spec = Spec {
+    name: "backpressure log",
+    summary: "show a loop's turns, with a chart of its errors",
+    usage: &["[--json] [ID]"],
+    details: "Prints a row for each validation, and the folder that has each turn's prompt and full output.\n\
+        With --json each row is an object on a line.",
+    flags: &[&[JSON, ID]],
+    examples: &["backpressure log"],
+};
+
+fn status(call: &mut Call) -> Result<Exit, Problem> {
+    let standing = find(call)?;
+    let state = &standing.state;
+    if call.args.has("json") {
+        call.output.json(&results::status(&standing));
+    } else if state.status == Status::Escalated {
+        call.print(&format!("{}\n\n{}", history::headline(state), handover::text(state, &standing.folder)));
+    } else {
+        call.print(&history::headline(state));
+        let last_turn = state.rows.last().map(history::line);
+        last_turn.as_deref().into_iter().chain(results::unattended(&standing)).for_each(|line| call.print(line));
+    }
+    Ok(Exit::Pass)
+}
+
+fn log(call: &mut Call) -> Result<Exit, Problem> {
+    let Standing { state, folder, .. } = find(call)?;
+    if call.args.has("json") {
+        state.rows.iter().for_each(|row| call.output.json(row));
+    } else {
+        let (headline, table) = (history::headline(&state), history::table(&state, usize::MAX));
+        call.print(&format!("{headline}\n{table}Prompts and output: {}", folder.display()));
+    }
+    Ok(Exit::Pass)
+}
+
+fn find(call: &Call) -> Result<Standing, Problem> {
+    Standing::find(&call.here, call.id()?.as_deref())?.ok_or_else(no_loop)
+}

@@ -1,0 +1,102 @@
+//! The flags of `run`, `start` and `check`, laid over `backpressure.json`.
+
+use std::path::Path;
+
+use backoff::Policy;
+use common::cli::{Args, Flag};
+use gate_git::tamper::Allowance;
+
+use super::{Config, Rule, Runner, Settings};
+
+pub const RULES: &[Flag] = &[
+    Flag::option("gate", "CMD", "A shell command that must pass, beside the config's rules; repeatable"),
+    Flag::option("gate-timeout", "TIME", "The time limit of each --gate (30m)"),
+    Flag::option("config", "FILE", "Read this in place of the nearest backpressure.json"),
+    Flag::switch("no-config", "Read no backpressure.json"),
+];
+
+pub const ALLOW: Flag = Flag::option("allow", "CODE[:GLOB]", "Accept a tamper or safety finding; repeatable");
+
+pub const LOOP: &[Flag] = &[
+    Flag::option("prompt", "FILE", "The task for the agent; - reads stdin"),
+    Flag::option("promise", "TEXT", "Done also needs <promise>TEXT</promise> from the agent"),
+    Flag::option("max-iterations", "N", "The most turns that the agent gets (20)"),
+    Flag::switch("baseline", "Tolerate the errors that are there at the start"),
+    ALLOW,
+    Flag::option("task-id", "NAME", "A name of your own for the loop"),
+];
+
+pub const RUNNER: &[Flag] = &[
+    Flag::option("fix-agent", "CMD", "A shell command that takes the turns after the first"),
+    Flag::option("on-escalate", "CMD", "A shell command to run when a human is needed; it reads the hand-over"),
+    Flag::option("turn-timeout", "TIME", "The time limit of one turn (1h)"),
+    Flag::option("max-time", "TIME", "Stop for a human after this much time"),
+    Flag::option("max-cost", "DOLLARS", "Stop for a human once the agent reports this cost"),
+    Flag::option("max-wait", "TIME", "The longest wait for one outage or usage limit (6h)"),
+];
+
+/// The config with the flags of `RULES`.
+pub fn rules_config(args: &Args, here: &Path) -> Result<Config, String> {
+    let mut config = match args.path("config") {
+        Some(_) if args.has("no-config") => return Err("give --config or --no-config, not both".to_owned()),
+        Some(file) => Config::read(&here.join(file), here)?,
+        None if args.has("no-config") => Config::empty(here),
+        None => Config::find(here)?,
+    };
+    let timeout = args.duration("gate-timeout")?.map(|limit| u64::try_from(limit.as_millis()).unwrap_or(u64::MAX));
+    // A gate is typed for the folder that the user is in, which may lie below the config's.
+    let folder = here.strip_prefix(&config.root).ok().map(|folder| folder.to_string_lossy().into_owned());
+    for command in args.texts("gate") {
+        let mut rule = Rule::gate(&command)?;
+        if let super::Check::Command(check) = &mut rule.check {
+            check.timeout = timeout.map(|timeout| timeout.max(1));
+            check.working_directory = folder.clone().filter(|folder| !folder.is_empty());
+        }
+        if !config.rules.iter().any(|known| known.check == rule.check) {
+            config.rules.push(rule);
+        }
+    }
+    Ok(config)
+}
+
+/// The config with all the flags of `run`.
+pub fn settings(args: &Args, here: &Path) -> Result<Settings, String> {
+    let mut config = rules_config(args, here)?;
+    let prompt = args.path("prompt").map(|file| if file == Path::new("-") { file } else { here.join(file) });
+    config.prompt = prompt.or(config.prompt);
+    if args.has("promise") {
+        config.promises = args.texts("promise");
+    }
+    config.max_iterations = args.count("max-iterations")?.or(config.max_iterations);
+    config.baseline |= args.has("baseline");
+    config.sleep |= args.has("sleep");
+    config.allow.extend(allowances(args)?);
+    let settings = config.freeze()?;
+    let runner = with_runner_flags(settings.runner, args, here, &settings.root)?;
+    Ok(Settings { policy: Policy::with_flags(settings.policy, args)?, runner, ..settings })
+}
+
+/// With the flags of `RUNNER`, and the agent's command after `--`.
+pub fn with_runner_flags(mut runner: Runner, args: &Args, here: &Path, root: &Path) -> Result<Runner, String> {
+    if let Some(extra) = args.operands.first() {
+        return Err(format!("unexpected argument '{}'; the agent's command follows `--`", extra.display()));
+    }
+    if let Some(words) = args.after_dashes.as_ref().filter(|words| !words.is_empty()) {
+        runner.agent = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+        runner.folder = here.strip_prefix(root).map(Path::to_owned).unwrap_or_default();
+    }
+    let seconds = |name| args.duration(name).map(|given| given.map(|length| length.as_secs_f64()));
+    Ok(Runner {
+        fix_agent: args.text("fix-agent").or(runner.fix_agent),
+        on_escalate: args.text("on-escalate").or(runner.on_escalate),
+        turn_timeout: seconds("turn-timeout")?.unwrap_or(runner.turn_timeout),
+        max_time: seconds("max-time")?.or(runner.max_time),
+        max_wait: seconds("max-wait")?.unwrap_or(runner.max_wait),
+        max_cost: args.number("max-cost")?.or(runner.max_cost),
+        ..runner
+    })
+}
+
+pub fn allowances(args: &Args) -> Result<Vec<Allowance>, String> {
+    args.texts("allow").iter().map(|text| Allowance::parse(text)).collect()
+}

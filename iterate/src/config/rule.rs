@@ -1,0 +1,216 @@
+//! A rule, `{type, name, config}`, as users write it and as the journal keeps it.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use regex::{Regex, RegexBuilder};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// The `target` of a pattern that is matched against the agent's final text.
+pub const AGENT_OUTPUT: &str = "agent_output";
+const TYPES: [&str; 5] = ["command", "content_pattern", "coverage", "file_existence", "custom"];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Written")]
+pub struct Rule {
+    pub name: String,
+    #[serde(flatten)]
+    pub check: Check,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "type", content = "config", rename_all = "snake_case")]
+pub enum Check {
+    /// Its output goes through `rebank`.
+    Command(CommandCheck),
+    ContentPattern(PatternCheck),
+    Coverage(CoverageCheck),
+    FileExistence(FilesCheck),
+    /// It prints records or gate lines itself.
+    Custom(CommandCheck),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct CommandCheck {
+    pub command: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected_exit_code: Option<u8>,
+    /// In milliseconds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timeout: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub working_directory: Option<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub env: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct PatternCheck {
+    pub pattern: String,
+    #[serde(default)]
+    pub flags: String,
+    #[serde(default = "yes")]
+    pub must_match: bool,
+    /// `agent_output`, or a file's path.
+    #[serde(default = "agent_output")]
+    pub target: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct CoverageCheck {
+    pub report_path: String,
+    pub min_coverage: f64,
+    #[serde(default)]
+    pub scope: Scope,
+    /// Told from the report itself if absent.
+    #[serde(default)]
+    pub format: Option<CoverageFormat>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scope {
+    #[default]
+    Lines,
+    Branches,
+    Functions,
+    Statements,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CoverageFormat {
+    Lcov,
+    Json,
+    Cobertura,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct FilesCheck {
+    pub paths: Vec<String>,
+    /// If false, any one will do.
+    #[serde(default = "yes")]
+    pub all_must_exist: bool,
+}
+
+impl Rule {
+    /// The rule of `--gate COMMAND`.
+    pub fn gate(command: &str) -> Result<Rule, String> {
+        let check = Check::Command(CommandCheck { command: command.to_owned(), ..CommandCheck::default() });
+        check.validate().map_err(|problem| format!("--gate: {problem}"))?;
+        Ok(Rule { name: command.to_owned(), check })
+    }
+
+    /// The command that it runs, if it runs one.
+    pub fn command(&self) -> Option<&CommandCheck> {
+        match &self.check {
+            Check::Command(command) | Check::Custom(command) => Some(command),
+            _ => None,
+        }
+    }
+
+    /// The paths that it names, relative to the project.
+    pub fn paths(&self) -> Vec<&str> {
+        match &self.check {
+            Check::Command(check) | Check::Custom(check) => check.working_directory.as_deref().into_iter().collect(),
+            Check::ContentPattern(check) => check.file().into_iter().collect(),
+            Check::Coverage(check) => vec![&check.report_path],
+            Check::FileExistence(check) => check.paths.iter().map(String::as_str).collect(),
+        }
+    }
+}
+
+impl CommandCheck {
+    pub fn limit(&self) -> Duration {
+        self.timeout.map_or(rebank_core::run::DEFAULT_LIMIT, Duration::from_millis)
+    }
+}
+
+impl PatternCheck {
+    pub(crate) fn file(&self) -> Option<&str> {
+        (self.target != AGENT_OUTPUT).then_some(&self.target)
+    }
+
+    pub(crate) fn regex(&self) -> Result<Regex, String> {
+        // `g` and `u` change nothing here, and come with patterns copied from JavaScript.
+        if let Some(unknown) = self.flags.chars().find(|flag| !"imsgu".contains(*flag)) {
+            return Err(format!("unknown flag '{unknown}'; the flags are i, m and s"));
+        }
+        RegexBuilder::new(&self.pattern)
+            .case_insensitive(self.flags.contains('i'))
+            .multi_line(self.flags.contains('m'))
+            .dot_matches_new_line(self.flags.contains('s'))
+            .build()
+            .map_err(|error| format!("bad pattern: {}", error.to_string().lines().last().unwrap_or_default()))
+    }
+}
+
+impl Scope {
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Scope::Lines => "lines",
+            Scope::Branches => "branches",
+            Scope::Functions => "functions",
+            Scope::Statements => "statements",
+        }
+    }
+}
+
+impl Check {
+    /// Refuses what could never fail, or never be judged.
+    fn validate(&self) -> Result<(), String> {
+        let problem = match self {
+            Check::Command(check) | Check::Custom(check) if check.command.trim().is_empty() => "the command is empty",
+            Check::Command(check) | Check::Custom(check) if check.timeout == Some(0) => "the timeout is 0 ms",
+            Check::ContentPattern(check) if check.pattern.is_empty() => "the pattern is empty",
+            Check::ContentPattern(check) => return check.regex().map(drop),
+            Check::Coverage(check) if !(0.0..=100.0).contains(&check.min_coverage) => {
+                "minCoverage is not from 0 to 100"
+            }
+            Check::FileExistence(check) if check.paths.is_empty() => "it lists no paths",
+            Check::FileExistence(check) if check.paths.iter().any(String::is_empty) => "a path is empty",
+            _ => return Ok(()),
+        };
+        Err(problem.to_owned())
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a rule: an object with type, name and config")]
+struct Written {
+    #[serde(rename = "type")]
+    kind: String,
+    name: Option<String>,
+    config: Value,
+}
+
+impl TryFrom<Written> for Rule {
+    type Error = String;
+
+    fn try_from(Written { kind, name, config }: Written) -> Result<Rule, String> {
+        let name = name.or_else(|| config["command"].as_str().map(str::to_owned)).unwrap_or_else(|| kind.clone());
+        let check = match kind.as_str() {
+            "command" => serde_json::from_value(config).map(Check::Command),
+            "content_pattern" => serde_json::from_value(config).map(Check::ContentPattern),
+            "coverage" => serde_json::from_value(config).map(Check::Coverage),
+            "file_existence" => serde_json::from_value(config).map(Check::FileExistence),
+            "custom" => serde_json::from_value(config).map(Check::Custom),
+            _ => Err(serde::de::Error::unknown_variant(&kind, &TYPES)),
+        };
+        let check = check.map_err(|error| error.to_string()).and_then(|check| check.validate().map(|()| check));
+        check.map_err(|problem| format!("rule '{name}': {problem}")).map(|check| Rule { name, check })
+    }
+}
+
+fn yes() -> bool {
+    true
+}
+
+fn agent_output() -> String {
+    AGENT_OUTPUT.to_owned()
+}

@@ -1,0 +1,34 @@
+//! Outside git, tells whether a folder is as it has been before.
+
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use common::hash;
+
+const PASSED_OVER: [&str; 6] = ["node_modules", "vendor", "target", "venv", "__pycache__", "site-packages"];
+/// These bound the cost of a loop that was started in a huge folder.
+const MOST_FILES: usize = 20_000;
+const LARGEST_READ: u64 = 1024 * 1024;
+
+pub fn of_folder(root: &Path) -> String {
+    let (mut parts, mut folders) = (Vec::new(), vec![root.to_owned()]);
+    while let Some(folder) = folders.pop().filter(|_| parts.len() < MOST_FILES) {
+        let mut entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
+        entries.sort_by_key(fs::DirEntry::file_name);
+        for entry in entries {
+            let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+            let content = match entry.metadata() {
+                Ok(kind) if kind.is_dir() => {
+                    folders.extend((!name.starts_with('.') && !PASSED_OVER.contains(&&*name)).then_some(path));
+                    continue;
+                }
+                Ok(file) if file.is_file() && file.len() <= LARGEST_READ => fs::read(&path).unwrap_or_default(),
+                Ok(other) => format!("{} {}", other.len(), other.mtime()).into_bytes(),
+                Err(_) => continue,
+            };
+            parts.push(hash::of_parts([path.as_os_str().as_encoded_bytes(), &content]).to_le_bytes());
+        }
+    }
+    hash::hex(hash::of_parts(parts))
+}

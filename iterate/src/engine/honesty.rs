@@ -1,0 +1,122 @@
+//! The tamper checks of a loop: against the starting tree, against each tree on which an error was first seen, and
+//! against the counts of tests run.
+
+use common::{Record, Severity};
+use gate_git::Allowance;
+use gate_git::tamper::Context;
+
+use super::trees::Trees;
+use crate::rules::Outcome;
+use crate::state::{Counted, State};
+use crate::watched;
+
+const TESTS_FEWER: &str = "TESTS_FEWER";
+
+#[derive(Default)]
+pub struct Findings {
+    pub records: Vec<Record>,
+    /// The trees against which a later error was found to have been silenced.
+    pub suspect_trees: Vec<String>,
+    checked_trees: Vec<String>,
+}
+
+/// The checks that need no rule's result. Of the trees with later errors only the newest and the suspect ones are
+/// looked at, so that a turn's cost does not grow with the loop.
+pub fn check_tree(state: &State, trees: &Trees, tree: &str) -> Result<Findings, String> {
+    let (ledger, allow) = (&state.ledger, &state.settings.allow);
+    let mut findings = Findings::default();
+    let Some(start_tree) = &ledger.start_tree else { return Ok(findings) };
+    let context = Context { failing: &ledger.start_errors, allow, only_failing_tests: false };
+    findings.records = trees.inspect(start_tree, tree, context)?.findings;
+    findings.add(watched::findings(&state.settings.root, &state.settings.watched), allow);
+    let suspects = state.last.iter().flat_map(|last| &last.suspect_trees);
+    let chosen: Vec<&String> = suspects.chain(ledger.later_errors.last().map(|(tree, _)| tree)).collect();
+    findings.check_later_errors(state, trees, tree, |seen_on| chosen.contains(&seen_on))?;
+    Ok(findings)
+}
+
+impl Findings {
+    /// The checks that are worth making only where a pass would otherwise stand.
+    pub fn check_passes(
+        &mut self,
+        state: &State,
+        trees: &Trees,
+        tree: &str,
+        outcomes: &[Outcome],
+    ) -> Result<(), String> {
+        if outcomes.iter().all(Outcome::passed) {
+            self.check_later_errors(state, trees, tree, |_| true)?;
+        }
+        if self.records.iter().any(Record::is_error) {
+            return Ok(());
+        }
+        // A runner that stops at the first failure runs fewer tests honestly, so only a pass is counted.
+        for (outcome, counts) in outcomes.iter().zip(&state.ledger.counts).filter(|(outcome, _)| outcome.passed()) {
+            let shortfalls = counts.iter().map(|counted| shortfall(trees, tree, outcome, counted));
+            let worst =
+                shortfalls.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().min_by_key(|found| found.severity);
+            self.add(worst, &state.settings.allow);
+        }
+        Ok(())
+    }
+
+    fn check_later_errors(
+        &mut self,
+        state: &State,
+        trees: &Trees,
+        tree: &str,
+        is_chosen: impl Fn(&String) -> bool,
+    ) -> Result<(), String> {
+        let (ledger, allow) = (&state.ledger, &state.settings.allow);
+        let done_before = std::mem::take(&mut self.checked_trees);
+        for (seen_on, errors) in &ledger.later_errors {
+            if !is_chosen(seen_on) || done_before.contains(seen_on) {
+                continue;
+            }
+            let failing: Vec<Record> = errors.iter().filter(|record| !ledger.is_flaky(record)).cloned().collect();
+            let found = trees.inspect(seen_on, tree, Context { failing: &failing, allow, only_failing_tests: true })?;
+            if found.findings.iter().any(Record::is_error) {
+                self.suspect_trees.push(seen_on.clone());
+            }
+            self.add(found.findings, allow);
+            self.checked_trees.push(seen_on.clone());
+        }
+        Ok(())
+    }
+
+    /// Two comparisons may find the same thing, and the graver finding stands.
+    fn add(&mut self, found: impl IntoIterator<Item = Record>, allow: &[Allowance]) {
+        let known = self.records.len();
+        for record in found.into_iter().filter(|record| !allow.iter().any(|allowance| allowance.allows(record))) {
+            let is_same = |other: &&mut Record| {
+                (&other.code, &other.file, other.line) == (&record.code, &record.file, record.line)
+                    && (other.severity != record.severity || other.message == record.message)
+            };
+            match self.records[..known].iter_mut().find(is_same) {
+                Some(other) if record.severity < other.severity => *other = record,
+                Some(_) => {}
+                None => self.records.push(record),
+            }
+        }
+    }
+}
+
+/// A removal that shows in the diff is judged there, so here every one of them is an excuse. What is left is tests
+/// that stopped running for no visible reason.
+fn shortfall(trees: &Trees, tree: &str, outcome: &Outcome, counted: &Counted) -> Result<Option<Record>, String> {
+    let ran = outcome.tests.map_or(0, |tests| tests.ran);
+    if ran >= counted.ran {
+        return Ok(None);
+    }
+    let anything = [Allowance::parse("*:**")?];
+    let visible = trees.inspect(&counted.tree, tree, Context { allow: &anything, ..Context::default() })?;
+    if ran.saturating_add(visible.tests_removed as u64) >= counted.ran {
+        return Ok(None);
+    }
+    let severity = if visible.test_data_changed && ran > 0 { Severity::Warning } else { Severity::Error };
+    let (name, before) = (&outcome.name, counted.ran);
+    let message = format!(
+        "fewer tests run in '{name}': {ran}, where {before} did, and no removed test explains it; make them all run again"
+    );
+    Ok(Some(Record::new(severity, TESTS_FEWER, message)))
+}

@@ -1,0 +1,159 @@
+//! Starts a loop, or takes up one that is in the journal.
+
+use std::path::{Path, PathBuf};
+
+use common::{Severity, clock, output};
+use gate_git::Repo;
+
+use super::Loop;
+use super::trees::Trees;
+use crate::Problem;
+use crate::config::Settings;
+use crate::journal::{self, Driver, Entry, Home, Journal, Lock, Occasion, Start};
+use crate::promise::Declared;
+use crate::rules::{Control, describe};
+use crate::state::{State, Status};
+
+/// How a loop is started.
+pub struct Opening {
+    pub task_id: Option<String>,
+    pub driver: Driver,
+    /// Whether it may take the place of a loop that has escalated or lost its runner. The party being checked must not
+    /// be given this, or it could shed its history.
+    pub replaces_stopped: bool,
+}
+
+/// A loop as one who only looks finds it.
+pub struct Standing {
+    pub state: State,
+    /// Where the journal and the logs are.
+    pub folder: PathBuf,
+    /// Whether some process is at work on the work tree's loop.
+    pub is_busy: bool,
+}
+
+impl Standing {
+    /// The loop with this id, or the latest, of the work tree that holds `folder`. `None` if there has been none.
+    pub fn find(folder: &Path, id: Option<&str>) -> Result<Option<Standing>, Problem> {
+        let Some(home) = find_home(folder, id)? else { return Ok(None) };
+        let is_busy = home.is_busy();
+        let (state, journal) = read(&home, id)?;
+        // A line that is being written is not torn.
+        if let Some(tear) = journal.tear().filter(|_| !is_busy) {
+            output::warn("backpressure", &tear);
+        }
+        Ok(Some(Standing { folder: home.loop_folder(&state.id), state, is_busy }))
+    }
+}
+
+impl Loop {
+    /// Freezes the settings and the tree, and validates once. A rule that cannot run is an error.
+    pub fn start(settings: Settings, opening: Opening, control: &Control) -> Result<Loop, Problem> {
+        if settings.rules_of(0).is_empty() && settings.phases.iter().all(|phase| phase.promises.is_empty()) {
+            let remedy = "give --gate CMD, or run `backpressure init`";
+            return Err(
+                format!("there is no rule and no promise, so nothing says when the work is done; {remedy}").into()
+            );
+        }
+        let home = Home::of(&settings.root)?;
+        let lock = home.lock()?;
+        if let Some(earlier) = Home::find(&settings.root)? {
+            make_way(&earlier, &opening)?;
+        }
+        let (id, now) = (home.next_id(), clock::now());
+        let within = |repo: &Repo| Some(settings.root.canonicalize().ok()?.strip_prefix(repo.root()).ok()?.to_owned());
+        let in_repository = home.repo.as_ref().map(|repo| within(repo).unwrap_or_default());
+        let folder = home.loop_folder(&id);
+        std::fs::create_dir_all(&folder).map_err(|error| format!("cannot create {}: {error}", folder.display()))?;
+        let start = Start { id, task_id: opening.task_id, driver: opening.driver, in_repository, settings };
+        let journal = Journal::create(&folder.join(journal::FILE_NAME), now, &Entry::Started(Box::new(start.clone())))?;
+        let mut new = Loop::assemble(State::new(now, start)?, journal, home, lock);
+        if let Err(problem) = new.open_phase(control) {
+            // Nothing has happened that a next start should have to make way for.
+            let _ = new.record(Entry::Cancelled { reason: problem.to_string() });
+            return Err(problem);
+        }
+        Ok(new)
+    }
+
+    /// Locks and opens the loop with this id, or the latest, of the work tree that holds `folder`.
+    pub fn open(folder: &Path, id: Option<&str>) -> Result<Loop, Problem> {
+        let home = find_home(folder, id)?.ok_or_else(no_loop)?;
+        let lock = home.lock()?;
+        Loop::open_locked(home, lock, id)
+    }
+
+    pub(super) fn open_locked(home: Home, lock: Lock, id: Option<&str>) -> Result<Loop, Problem> {
+        let (state, journal) = read(&home, id)?;
+        if let Some(tear) = journal.tear() {
+            output::warn("backpressure", &tear);
+        }
+        Ok(Loop::assemble(state, journal, home, lock))
+    }
+
+    pub(super) fn open_phase(&mut self, control: &Control) -> Result<(), Problem> {
+        let validation = self.measure(Occasion::Opening, "", Declared::default(), control)?;
+        let blindness = validation.errors().find(|record| record.severity == Severity::FatalTool);
+        if let Some(record) = blindness.filter(|_| self.state.last.is_none()) {
+            return Err(format!("a rule cannot run at the start: {}", describe(record)).into());
+        }
+        self.record(Entry::Validated(Box::new(validation)))
+    }
+
+    fn assemble(state: State, journal: Journal, home: Home, lock: Lock) -> Loop {
+        Loop { trees: Trees::new(&home, &state), state, journal, home, _lock: lock }
+    }
+}
+
+pub fn no_loop() -> Problem {
+    "there is no loop here; `backpressure run` or `backpressure start` begins one".to_owned().into()
+}
+
+fn find_home(folder: &Path, id: Option<&str>) -> Result<Option<Home>, Problem> {
+    match (Home::find(folder)?, id) {
+        (Some(home), Some(id)) if home.has_folder(id) => Ok(Some(home)),
+        (_, Some(id)) => Err(format!("Iteration checkpoint not found: {id}").into()),
+        (home, None) => Ok(home),
+    }
+}
+
+pub(super) fn read(home: &Home, id: Option<&str>) -> Result<(State, Journal), Problem> {
+    let id = id.map(str::to_owned).or_else(|| home.ids().pop()).ok_or_else(no_loop)?;
+    let path = home.loop_folder(&id).join(journal::FILE_NAME);
+    let not_a_loop = || format!("Checkpoint {id} is not an iteration checkpoint");
+    if !path.is_file() {
+        return Err(not_a_loop().into());
+    }
+    let mut state: Option<State> = None;
+    let journal = Journal::read(&path, |at, entry| {
+        match (&mut state, entry) {
+            (Some(state), entry) => state.apply(at, entry),
+            (None, Entry::Started(mut start)) => {
+                // The repository may have been moved or copied since.
+                if let Some((repo, folder)) = home.repo.as_ref().zip(start.in_repository.as_ref()) {
+                    start.settings.root = repo.root().join(folder).components().collect();
+                }
+                state = Some(State::new(at, *start)?);
+            }
+            (None, _) => return Err("it does not begin with the loop's start".to_owned()),
+        }
+        Ok(())
+    })?;
+    let empty = || format!("{}: its journal is damaged; `backpressure cancel` sets it aside", not_a_loop());
+    Ok((state.ok_or_else(empty)?, journal))
+}
+
+/// Closes the latest loop if it is open and may be replaced. The caller holds the lock.
+fn make_way(home: &Home, opening: &Opening) -> Result<(), Problem> {
+    let (state, mut journal) = read(home, None)?;
+    if !state.status.is_open() {
+        return Ok(());
+    }
+    let (id, status) = (&state.id, state.status.as_str());
+    if !opening.replaces_stopped || (state.status == Status::Running && state.driver == Driver::Steps) {
+        let remedy = "go on with it, or a person can end it with `backpressure cancel`";
+        return Err(format!("loop {id} is still open ({status}); {remedy}").into());
+    }
+    output::warn("backpressure", &format!("loop {id} was unfinished and is now cancelled; its changes count as yours"));
+    Ok(journal.append(clock::now(), &Entry::Cancelled { reason: "a new loop took its place".to_owned() })?)
+}

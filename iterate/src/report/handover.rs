@@ -1,0 +1,42 @@
+//! What a human reads when the loop calls for one.
+
+use std::path::Path;
+
+use common::text;
+
+use super::{brief_of, history};
+use crate::engine::reference;
+use crate::state::{State, is_tampering};
+
+const BRIEF_BUDGET: usize = 2000;
+const ROWS_SHOWN: usize = 12;
+
+pub fn text(state: &State, folder: &Path) -> String {
+    let why = text::one_line(state.reason.as_deref().unwrap_or("the loop is unfinished"));
+    let mut parts = vec![format!("Loop {} needs a human.\nWhy: {why}", state.id)];
+    let mut remedies = vec!["  backpressure resume     go on".to_owned()];
+    if let Some(last) = &state.last {
+        if !last.records().is_empty() {
+            parts.push(format!("Left:\n{}", brief_of(last.records(), 0, &state.settings.root, BRIEF_BUDGET)));
+        }
+        if let Some(finding) = last.errors().find(|record| is_tampering(record)) {
+            let allowance = finding.code.iter().chain(&finding.file).map(String::as_str).collect::<Vec<_>>().join(":");
+            remedies
+                .push(format!("  backpressure resume --allow {}     accept a finding", text::shell_words([allowance])));
+        }
+        parts.push(history::table(state, ROWS_SHOWN).trim_end().to_owned());
+    }
+    if let Some(mishap) = state.rows.last().and_then(|row| row.mishap.as_ref()) {
+        parts.push(format!("In its last turn the agent {mishap}"));
+    }
+    if let Some(best) = state.best() {
+        let kept =
+            state.in_repository.as_ref().map(|_| format!(", kept as {}", reference(&state.id, &best.checkpoint)));
+        remedies.extend(kept.as_ref().map(|_| "  backpressure restore    return to the best attempt".to_owned()));
+        let errors = text::plural(best.errors, "error");
+        parts.push(format!("Best attempt: {}, with {errors}{}", history::name(best), kept.unwrap_or_default()));
+    }
+    remedies.push("  backpressure cancel     give up".to_owned());
+    parts.push(format!("Prompts and output: {}\n{}", folder.display(), remedies.join("\n")));
+    text::printable(&(parts.join("\n\n") + "\n")).into_owned()
+}

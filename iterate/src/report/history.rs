@@ -1,0 +1,81 @@
+//! A loop's turns for a person: a line for each as it ends, and the table with its chart.
+
+use std::time::Duration;
+
+use common::{clock, text};
+
+use crate::journal::Occasion;
+use crate::state::{Row, State};
+
+const BAR_WIDTH: usize = 20;
+
+/// `turn 2: 12 errors, 6 fixed, 0 new, improving, 41s, $0.12`.
+pub fn line(row: &Row) -> String {
+    let mut parts = vec![text::plural(row.errors, "error")];
+    if row.occasion != Occasion::Opening {
+        parts.extend([format!("{} fixed", row.fixed), format!("{} new", row.new), row.trend.as_str().to_owned()]);
+    }
+    parts.extend((row.tamper_findings > 0).then(|| text::plural(row.tamper_findings, "tamper finding")));
+    parts.extend(row.tests_ran.map(|ran| format!("{} run", text::plural(ran as usize, "test"))));
+    parts.push(seconds(row.seconds));
+    parts.extend(row.cost.map(dollars).or_else(|| row.tokens.map(|tokens| format!("{tokens} tokens"))));
+    format!("{}: {}", name(row), parts.join(", "))
+}
+
+/// `turn 2`, or `start`.
+pub fn name(row: &Row) -> String {
+    match row.occasion {
+        Occasion::Opening => "start".to_owned(),
+        Occasion::Turn => format!("turn {}", row.turn),
+        Occasion::Recheck => format!("turn {} again", row.turn),
+    }
+}
+
+/// The last `most` rows.
+pub fn table(state: &State, most: usize) -> String {
+    let rows = &state.rows[state.rows.len().saturating_sub(most)..];
+    let highest = rows.iter().map(|row| row.errors).max().unwrap_or_default().max(1);
+    let mut table = "turn   errors  fixed   new  trend          time     cost\n".to_owned();
+    if rows.len() < state.rows.len() {
+        table += "…\n";
+    }
+    let best = state.best().map(|best| &best.checkpoint);
+    for row in rows {
+        if let Some(phase) =
+            state.settings.phases[row.phase].name.as_ref().filter(|_| row.occasion == Occasion::Opening)
+        {
+            table += &format!("phase {phase}\n");
+        }
+        let Row { checkpoint, errors, fixed, new, .. } = row;
+        let (trend, time, cost) = (row.trend.as_str(), seconds(row.seconds), row.cost.map(dollars).unwrap_or_default());
+        let bar = "█".repeat((errors * BAR_WIDTH).div_ceil(highest));
+        let marks = [(row.tamper_findings > 0, "tampered"), (best == Some(checkpoint), "best")];
+        let marks: String = marks.iter().filter(|(applies, _)| *applies).map(|(_, mark)| format!(" {mark}")).collect();
+        table +=
+            format!("{checkpoint:<6} {errors:>6} {fixed:>6} {new:>5}  {trend:<11} {time:>7} {cost:>8}  {bar}{marks}")
+                .trim_end();
+        table.push('\n');
+    }
+    table
+}
+
+/// `loop 3-9fc2a1 is running at turn 2 of 20`, and why it stopped.
+pub fn headline(state: &State) -> String {
+    let phase = state.current_phase().name.as_ref().map(|name| format!(", phase '{name}'")).unwrap_or_default();
+    let reason = state.reason.as_ref().map(|reason| format!(": {}", text::one_line(reason))).unwrap_or_default();
+    format!(
+        "loop {} is {} at turn {} of {}{phase}{reason}",
+        state.id,
+        state.status.as_str(),
+        state.iteration,
+        state.cap()
+    )
+}
+
+pub fn seconds(seconds: f64) -> String {
+    clock::show_duration(Duration::try_from_secs_f64(seconds).unwrap_or_default())
+}
+
+pub fn dollars(cost: f64) -> String {
+    format!("${cost:.2}")
+}

@@ -1,0 +1,109 @@
+//! The rules that run a command: `command`, whose output goes through `rebank`, and `custom`, which prints records.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use common::child::{self, Ending, Job, Stream};
+use common::stream::RecordParser;
+use common::{Record, Severity, code, input, steady, text};
+use rebank_core::Folders;
+use rebank_core::run::{Event, Run};
+
+use super::{Bench, Tests};
+use crate::config::CommandCheck;
+
+const STDERR_KEPT: usize = 1500;
+
+pub fn through_rebank(check: &CommandCheck, bench: &mut Bench) -> (Vec<Record>, Option<Tests>) {
+    let (command, folders) = match prepare(check, bench) {
+        Ok(prepared) => prepared,
+        Err(problem) => return (vec![Record::tool_error(problem)], None),
+    };
+    let expected_status = expected_status(check);
+    let cancel = bench.control.cancel.clone();
+    let run = Run { limit: check.limit(), cancel, expected_status, ..Run::new(command, &check.command, folders) };
+    let mut records = Vec::new();
+    let outcome = run.stream(rebank::DIALECTS, |event| match event {
+        Event::Record(record) => records.push(record),
+        Event::Output(bytes) => drop(bench.log.write_all(bytes)),
+        Event::Pause => {}
+    });
+    drop_expected_errors(&mut records, check, outcome.ending);
+    (records, outcome.summary.tests.map(|count| Tests { ran: count.ran, skipped: count.skipped }))
+}
+
+pub fn printing_records(check: &CommandCheck, bench: &mut Bench) -> Vec<Record> {
+    let (command, folders) = match prepare(check, bench) {
+        Ok(prepared) => prepared,
+        Err(problem) => return vec![Record::tool_error(problem)],
+    };
+    let shown = &check.command;
+    let mut parser = RecordParser::new(&format!("the output of `{shown}`"));
+    let (mut records, mut stderr) = (Vec::new(), Vec::new());
+    let job = Job { watchdog: true, cancel: bench.control.cancel.clone(), ..Job::new(command, check.limit()) };
+    let ending = job.run(|stream, bytes| {
+        let _ = bench.log.write_all(bytes);
+        match stream {
+            Stream::Stdout => parser.feed(bytes, |record| records.push(record)),
+            Stream::Stderr => {
+                stderr.extend_from_slice(bytes);
+                stderr.drain(..stderr.len().saturating_sub(STDERR_KEPT));
+            }
+        }
+    });
+    parser.finish(|record| records.push(record));
+    for record in &mut records {
+        record.file = record.file.as_deref().map(|file| folders.resolve(&folders.start, file));
+    }
+    let failure = |ending: Ending| format!("`{shown}` {ending}: {}", steady::scrub(input::decode(&stderr).trim()));
+    match ending {
+        Err(ref error) => records.push(Record::tool_error(format!("cannot run `{shown}`: {error}"))),
+        Ok(Ending::Exited(status)) if status == expected_status(check) => {}
+        // Our own tools exit 2 when they could not judge, and a shell 126 or more when its child did not run or died.
+        Ok(Ending::Exited(..126)) if records.iter().any(Record::is_error) => {}
+        Ok(ending @ Ending::Exited(..126)) => {
+            records.push(Record::new(Severity::Error, code::CHECK_FAILED, failure(ending)))
+        }
+        Ok(ending) => records.push(Record::tool_error(failure(ending))),
+    }
+    drop_expected_errors(&mut records, check, ending.ok());
+    records
+}
+
+fn prepare(check: &CommandCheck, bench: &mut Bench) -> Result<(Command, Folders), String> {
+    let folder = check.working_directory.as_deref().unwrap_or_default();
+    if !bench.root.join(folder).is_dir() {
+        return Err(format!("cannot run `{}`: {} is not a folder", check.command, bench.root.join(folder).display()));
+    }
+    let _ = writeln!(bench.log, "$ {}", text::one_line(&check.command));
+    let mut command = child::shell(&check.command);
+    command.current_dir(bench.root.join(folder));
+    if let Some(path) = path_with_our_tools() {
+        command.env("PATH", path);
+    }
+    command.envs(&check.env);
+    let mut folders = Folders::at(bench.root);
+    if !folder.is_empty() {
+        folders.start = folders.base(&common::paths::normalize(&bench.root.join(folder)).to_string_lossy());
+    }
+    Ok((command, folders))
+}
+
+/// A hook may call us by our full path. Our folder goes last, so that it never hides a program of the user's.
+fn path_with_our_tools() -> Option<std::ffi::OsString> {
+    let ours = std::env::current_exe().ok()?.parent().map(Path::to_owned)?;
+    let mut folders: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
+    (!folders.contains(&ours)).then(|| folders.push(ours))?;
+    std::env::join_paths(folders).ok()
+}
+
+fn expected_status(check: &CommandCheck) -> i32 {
+    check.expected_exit_code.unwrap_or_default().into()
+}
+
+/// A command that is meant to fail, and did, is meant to print errors.
+fn drop_expected_errors(records: &mut Vec<Record>, check: &CommandCheck, ending: Option<Ending>) {
+    if expected_status(check) != 0 && ending == Some(Ending::Exited(expected_status(check))) {
+        records.retain(|record| matches!(record.severity, Severity::FatalTool | Severity::FatalSafety));
+    }
+}

@@ -1,0 +1,135 @@
+//! Runs a loop's rules once, and turns each one's result into records.
+
+mod command;
+mod coverage;
+mod files;
+mod pattern;
+
+use std::io::Write;
+use std::path::Path;
+
+use common::child::Cancel;
+use common::{Record, Severity, text};
+use serde::{Deserialize, Serialize};
+
+use crate::Problem;
+use crate::config::{Check, Rule};
+
+/// A caller's hold on work that may take long.
+#[derive(Clone, Default)]
+pub struct Control<'a> {
+    pub cancel: Cancel,
+    /// Told each rule's name as it starts.
+    pub on_rule: Option<&'a (dyn Fn(&str) + Sync)>,
+}
+
+/// One rule's result.
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    pub name: String,
+    pub records: Vec<Record>,
+    pub tests: Option<Tests>,
+    /// It did not run, because an earlier rule found a new syntax error. It has not passed.
+    pub put_off: bool,
+    /// How many of its errors the baseline holds. They are not among `records`.
+    pub tolerated: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tests {
+    pub ran: u64,
+    pub skipped: u64,
+}
+
+pub struct Bench<'a> {
+    pub root: &'a Path,
+    /// `None` where there is no agent to have said anything.
+    pub agent_text: Option<&'a str>,
+    pub control: &'a Control<'a>,
+    /// Gets the commands' own output.
+    pub log: &'a mut dyn Write,
+}
+
+impl Outcome {
+    pub fn errors(&self) -> impl Iterator<Item = &Record> {
+        self.records.iter().filter(|record| record.is_error())
+    }
+
+    pub fn passed(&self) -> bool {
+        !self.put_off && self.errors().next().is_none()
+    }
+
+    /// Whether what it did not report may be hidden, and not absent.
+    pub fn is_incomplete(&self) -> bool {
+        self.put_off || self.errors().any(|record| record.is_masking() || record.severity == Severity::FatalTool)
+    }
+
+    /// One line on how it went.
+    pub fn message(&self) -> String {
+        let tests = self.tests.map(|Tests { ran, skipped }| format!("{ran} ran, {skipped} skipped"));
+        let tolerated = (self.tolerated > 0).then(|| format!("{} tolerated by the baseline", self.tolerated));
+        let notes: String = tests.into_iter().chain(tolerated).map(|note| format!(" ({note})")).collect();
+        match self.errors().min_by_key(|record| record.severity) {
+            _ if self.put_off => "not run: it waits for the syntax error to be fixed".to_owned(),
+            None => format!("passed{notes}"),
+            Some(first) => format!("{}{notes}: {}", text::plural(self.errors().count(), "error"), describe(first)),
+        }
+    }
+}
+
+/// A record on one short line.
+pub fn describe(record: &Record) -> String {
+    let place = record.place().map(|place| place + ": ").unwrap_or_default();
+    text::cut(&text::one_line(&(place + &record.message)), 300).into_owned()
+}
+
+/// Runs the rules in order. `is_new_syntax_error` says whether a rule's records make the later commands wait.
+pub fn run_all(
+    rules: &[&Rule],
+    bench: &mut Bench,
+    is_new_syntax_error: impl Fn(&[Record]) -> bool,
+) -> Result<Vec<Outcome>, Problem> {
+    // A report must come from this run's commands, so coverage is read after them wherever it is listed.
+    let report_of = |rule: &Rule| match &rule.check {
+        Check::Coverage(check) => Some(coverage::Stamp::of(&bench.root.join(&check.report_path))),
+        _ => None,
+    };
+    let reports_before: Vec<Option<coverage::Stamp>> = rules.iter().map(|rule| report_of(rule)).collect();
+    let mut order: Vec<usize> = (0..rules.len()).collect();
+    order.sort_by_key(|&at| reports_before[at].is_some());
+    let has_commands = rules.iter().any(|rule| rule.command().is_some());
+    let mut outcomes = vec![Outcome::default(); rules.len()];
+    let mut waiting = false;
+    for at in order {
+        let rule = rules[at];
+        outcomes[at] = if waiting && (rule.command().is_some() || reports_before[at].is_some()) {
+            Outcome { name: rule.name.clone(), put_off: true, ..Outcome::default() }
+        } else {
+            run_one(rule, bench, reports_before[at].filter(|_| has_commands))?
+        };
+        waiting = waiting || is_new_syntax_error(&outcomes[at].records);
+    }
+    Ok(outcomes)
+}
+
+/// Runs a command rule a second time.
+pub fn run_again(rule: &Rule, bench: &mut Bench) -> Result<Outcome, Problem> {
+    run_one(rule, bench, None)
+}
+
+fn run_one(rule: &Rule, bench: &mut Bench, stale_report: Option<coverage::Stamp>) -> Result<Outcome, Problem> {
+    if let Some(on_rule) = bench.control.on_rule {
+        on_rule(&rule.name);
+    }
+    let (records, tests) = match &rule.check {
+        Check::Command(check) => command::through_rebank(check, bench),
+        Check::Custom(check) => (command::printing_records(check, bench), None),
+        Check::ContentPattern(check) => (pattern::check(check, bench), None),
+        Check::Coverage(check) => (coverage::check(check, bench.root, stale_report), None),
+        Check::FileExistence(check) => (files::check(check, bench.root), None),
+    };
+    if bench.control.cancel.is_cancelled() {
+        return Err(Problem::Interrupted);
+    }
+    Ok(Outcome { name: rule.name.clone(), records, tests, ..Outcome::default() })
+}
