@@ -38,10 +38,14 @@ pub(crate) fn diff<'a>(old: &'a Summary, new: &'a Summary, absent: &[String], kn
     let fingerprint = news.iter().fold(0u64, |sum, (identity, _)| sum.wrapping_add(*identity));
     let mut diff = Diff { gone: Vec::new(), new: Vec::new(), unmasked: 0, fingerprint, first_paths };
     let (mut olds, mut news) = (olds.as_slice(), news.as_slice());
+    let any_masked = old.entries.iter().any(|entry| entry.is_masked);
     while let Some(identity) = olds.first().into_iter().chain(news.first()).map(|keyed| keyed.0).min() {
         let (before, now) = (take_equal(&mut olds, identity), take_equal(&mut news, identity));
-        let in_sight = before.iter().filter(|(_, entry)| !entry.is_masked).count();
-        diff.unmasked += now.len().min(before.len()).saturating_sub(in_sight);
+        // Sorted by hash, the entries lie all over memory, so they are left unread where that is possible.
+        if any_masked {
+            let in_sight = before.iter().filter(|(_, entry)| !entry.is_masked).count();
+            diff.unmasked += now.len().min(before.len()).saturating_sub(in_sight);
+        }
         take_surplus(before, now, &mut diff.gone);
         take_surplus(now, before, &mut diff.new);
     }
