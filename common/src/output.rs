@@ -138,7 +138,7 @@ fn write_json(buffer: &mut Vec<u8>, value: &impl Serialize) {
 /// Appends the record's JSON, with its texts cut until the line fits one write.
 fn write_record(buffer: &mut Vec<u8>, record: &Record) {
     let start = buffer.len();
-    write_json(buffer, record);
+    write_whole_record(buffer, record);
     if buffer.len() - start < ATOMIC_WRITE {
         return;
     }
@@ -150,13 +150,51 @@ fn write_record(buffer: &mut Vec<u8>, record: &Record) {
         short.file = record.file.as_deref().map(|file| text::cut(file, room).into_owned());
         short.code = record.code.as_deref().map(|code| text::cut(code, room).into_owned());
         buffer.truncate(start);
-        write_json(buffer, &short);
+        write_whole_record(buffer, &short);
     }
+}
+
+/// Gives the same bytes as serde_json, which looks at each byte of each key and text in turn.
+fn write_whole_record(buffer: &mut Vec<u8>, record: &Record) {
+    buffer.extend_from_slice(br#"{"file":"#);
+    write_text(buffer, record.file.as_deref());
+    buffer.extend_from_slice(br#","line":"#);
+    write_json(buffer, &record.line);
+    buffer.extend_from_slice(br#","column":"#);
+    write_json(buffer, &record.column);
+    buffer.extend_from_slice(br#","message":"#);
+    write_text(buffer, Some(&record.message));
+    buffer.extend_from_slice(br#","code":"#);
+    write_text(buffer, record.code.as_deref());
+    buffer.extend_from_slice(br#","severity":""#);
+    buffer.extend_from_slice(record.severity.as_str().as_bytes());
+    buffer.extend_from_slice(br#""}"#);
+}
+
+fn write_text(buffer: &mut Vec<u8>, text: Option<&str>) {
+    // With no early exit, the compiler tests many bytes at once.
+    let is_plain =
+        |text: &&str| text.bytes().fold(true, |plain, byte| plain & (byte >= b' ') & (byte != b'"') & (byte != b'\\'));
+    let Some(plain) = text.filter(is_plain) else { return write_json(buffer, &text) };
+    buffer.push(b'"');
+    buffer.extend_from_slice(plain.as_bytes());
+    buffer.push(b'"');
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_record_is_written_as_serde_writes_it() {
+        for text in (0..=0xff).map(|byte| format!("a{}", char::from(byte))).chain([String::new()]) {
+            for record in [Record::tool_error(&text), Record::test_failure("t", "").at(&text, Some(3), Some(10))] {
+                let mut buffer = Vec::new();
+                write_record(&mut buffer, &record);
+                assert_eq!(buffer, serde_json::to_vec(&record).unwrap());
+            }
+        }
+    }
 
     #[test]
     fn a_long_record_is_cut_to_one_write_and_marked() {
