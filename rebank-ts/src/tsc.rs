@@ -46,6 +46,8 @@ enum State {
     Between,
     Related,
     Summary,
+    /// The count of errors in each file.
+    Table,
 }
 
 struct Diagnostic<'a> {
@@ -107,9 +109,10 @@ impl Tsc {
             State::SourceLine if is_numbered(text) => State::Underline,
             State::Underline if text.bytes().all(|byte| byte == b'~') => State::SourceLine,
             State::Related if depth >= 4 && !line.is_blank() => State::Related,
-            State::Summary if line.is_blank() || text == "Errors  Files" || (depth > 0 && is_numbered(text)) => {
-                State::Summary
-            }
+            State::Summary if line.is_blank() => State::Summary,
+            State::Summary if text == "Errors  Files" => State::Table,
+            State::Table if depth > 0 && is_numbered(text) => State::Table,
+            State::Message { .. } | State::Summary | State::Table => State::Outside,
             _ if line.is_blank() => State::Between,
             State::Between | State::Related if depth == 2 && is_related_place(line) => State::Related,
             _ if is_summary(text) => {

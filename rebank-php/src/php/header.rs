@@ -40,9 +40,9 @@ impl Default for Headers {
 
 impl Headers {
     pub fn find<'a>(&self, text: &'a str) -> Option<Header<'a>> {
-        let displayed = match text.as_bytes().first()? {
-            b'P' | b'F' | b'R' | b'C' | b'W' | b'N' | b'S' | b'D' => header(text, ": ", false),
-            b'<' => text.strip_prefix("<b>").and_then(|text| header(text, "</b>:  ", true)),
+        let displayed = match text.as_bytes().first_chunk::<3>()? {
+            b"Par" | b"Fat" | b"Rec" | b"Cat" | b"War" | b"Not" | b"Str" | b"Dep" => header(text, ": ", false),
+            b"<b>" => text.strip_prefix("<b>").and_then(|text| header(text, "</b>:  ", true)),
             _ => None,
         };
         // A log line follows a time, or whatever the program had printed last.

@@ -67,10 +67,7 @@ impl Problem {
         if self.is_uncaught {
             return self.read_exception(text, out);
         }
-        let place = split_place(text, " on line ", out);
-        // A message that ends in a line feed leaves its place alone on the line.
-        append_line(&mut self.latest.message, place.map_or(text, |(message, ..)| message));
-        place.inspect(|&(_, file, line)| self.latest.stack.push(file, line, out)).is_some()
+        self.latest.take_line(text, " on line ", out)
     }
 
     /// Whether the line can be part of it. Anything can be in a message, but not in a trace.
@@ -117,6 +114,10 @@ impl Problem {
             self.latest.stack.push(file, line, out);
             return true;
         }
+        if text == "Call Stack:" {
+            self.latest.cut_at_first_place(out);
+            return true;
+        }
         if text == "Stack trace:" {
             self.latest.release(out);
             self.in_trace = true;
@@ -135,13 +136,27 @@ impl Problem {
 }
 
 impl Thrown {
-    fn release(&mut self, out: &Out) {
-        let Some(held) = self.held.take() else { return };
-        let place = split_place(&held, ":", out);
-        let words = place.map_or(&*held, |(words, ..)| words);
+    /// Xdebug displays an exception as PHP does an error, and then once more above its own trace.
+    fn cut_at_first_place(&mut self, out: &Out) {
+        self.release(out);
+        for line in std::mem::take(&mut self.message).lines() {
+            if self.take_line(line, " on line ", out) {
+                return;
+            }
+        }
+    }
+
+    /// Returns whether the line ended in a place.
+    fn take_line(&mut self, text: &str, joint: &str, out: &Out) -> bool {
+        let place = split_place(text, joint, out);
+        let words = place.map_or(text, |(words, ..)| words);
         append_line(&mut self.message, words.strip_suffix(" and defined").unwrap_or(words));
-        if let Some((_, file, line)) = place {
-            self.stack.push(file, line, out);
+        place.inspect(|&(_, file, line)| self.stack.push(file, line, out)).is_some()
+    }
+
+    fn release(&mut self, out: &Out) {
+        if let Some(held) = self.held.take() {
+            self.take_line(&held, ":", out);
         }
     }
 }

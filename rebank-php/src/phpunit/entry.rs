@@ -39,7 +39,8 @@ impl Entry {
         self.is_closed |= matches!(text, "Caused by" | "Caused by:" | "Triggered by:");
         // An unexpected exception's frames stand inside a sentence, whose full stop gets a line of its own.
         self.is_closed |= text == "." && !self.frames.is_empty();
-        if self.is_closed || self.kind == Kind::Note {
+        let parts_sections = text == "--" && (!self.frames.is_empty() || self.message.ends_with('\n'));
+        if self.is_closed || parts_sections || self.kind == Kind::Note {
             return;
         }
         if text == "Stack trace:" {

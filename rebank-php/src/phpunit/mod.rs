@@ -57,7 +57,7 @@ struct Run {
 impl Dialect for Phpunit {
     fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
         let is_idle = self.run.is_none() && self.section.is_none() && self.entry.is_none();
-        if is_idle && !matches!(line.text.as_bytes(), [b'P' | b'T' | b'O' | b'N' | b'A' | b'C' | b'E' | b'F', ..]) {
+        if is_idle && !words::may_open(line.text) {
             return Claim::No;
         }
         if self.in_testdox {
@@ -126,9 +126,6 @@ impl Phpunit {
         } else if words::is_verdict(text) {
             self.close_entry(out);
             self.section = None;
-        } else if self.section.is_some() && text == "--" {
-            // A message may hold this line too, so the next heading is what ends the entry.
-            return Some(Claim::Block);
         } else {
             let (kind, heading) = self.heading(text, out)?;
             self.close_entry(out);

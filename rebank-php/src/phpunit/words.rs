@@ -5,18 +5,16 @@ use rebank_core::{leading_number, trailing_number};
 use super::entry::Kind;
 
 /// How PHPUnit starts to say, under its banner, that it will not run.
-const REFUSALS: [&str; 11] = [
+const REFUSALS: [&str; 9] = [
     "Unknown option",
     "Cannot open ",
-    "Could not ",
+    "Could not read ",
     "Test file \"",
     "Test directory \"",
     "Option \"",
     "Required argument",
-    "Class ",
     "Usage:",
     "unrecognized ",
-    "option ",
 ];
 
 #[derive(Default)]
@@ -25,6 +23,15 @@ pub struct Totals {
     pub failed: u64,
     /// Incomplete ones too.
     pub skipped: u64,
+}
+
+/// Whether the line can be PHPUnit's when no banner has been seen, as in the tail of a log.
+pub fn may_open(text: &str) -> bool {
+    let start = text.as_bytes().first_chunk::<4>();
+    matches!(
+        start,
+        Some(b"PHPU" | b"Test" | b"Ther" | b"OK (" | b"No t" | b"An e" | b"Coul" | b"Erro" | b"ERRO" | b"FAIL")
+    )
 }
 
 pub fn is_banner(text: &str) -> bool {

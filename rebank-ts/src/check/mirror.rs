@@ -58,7 +58,8 @@ impl Mirror {
             let existing = output.ancestors().find_map(|folder| folder.canonicalize().ok());
             existing.is_some_and(|real| real.starts_with(self.scratch.path()))
         };
-        Config::load(&self.copy_of(&project.path)).outputs().all(is_inside)
+        let copy = Config::load(&self.copy_of(&project.path));
+        copy.outputs().chain([copy.folder()]).all(is_inside)
     }
 
     fn copy_sources(&self) -> io::Result<()> {
