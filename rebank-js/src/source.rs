@@ -17,17 +17,18 @@ pub fn exists(file: &str, out: &Out) -> bool {
     out.root().join(out.path(file)).is_file()
 }
 
-/// Splits `LABEL FILE`, where the label is optional and either may hold spaces. The file system decides if it can.
-pub fn split_label<'a>(text: &'a str, out: &Out) -> (&'a str, &'a str) {
+/// Splits `LABEL FILE`, where the label is optional and either may hold spaces. The files in `folder` decide
+/// if they can.
+pub fn split_label<'a>(text: &'a str, folder: &str, out: &Out) -> (&'a str, &'a str) {
     const MOST_WORDS: usize = 8;
     let first_folder = text.find(['/', '\\']).unwrap_or(text.len());
     let spaces = || text.match_indices(' ').take(MOST_WORDS).map(|(at, _)| at + 1);
     if spaces().next().is_none() {
         return ("", text);
     }
-    let found = std::iter::once(0).chain(spaces()).find(|&start| exists(&text[start..], out));
+    let found = std::iter::once(0).chain(spaces()).find(|&start| exists(&[folder, &text[start..]].concat(), out));
     // A project's label may be a scoped package's name.
-    let is_label = |&start: &usize| start <= first_folder || text.starts_with(['@', '|']);
+    let is_label = |&start: &usize| start <= first_folder || text.starts_with('@');
     let (label, file) = text.split_at(found.or_else(|| spaces().take_while(is_label).last()).unwrap_or(0));
     (label.trim(), file)
 }

@@ -16,6 +16,7 @@
 use common::{Record, Severity, code};
 use rebank_core::{Claim, Line, Out};
 
+use crate::source;
 use crate::thrown::{Thrown, excerpt, frame};
 
 /// An error without a stack has no sure end but the last line, so other tools get their lines back after this many.
@@ -38,6 +39,8 @@ pub struct Crash {
     /// Whether anything has shown that the error was not caught.
     is_fatal: bool,
     is_typescript: bool,
+    /// Its heading came after other text, so only a caret shows that it is one.
+    is_glued: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,10 +60,14 @@ impl Watcher {
             let is_doubtful = !crash.is_fatal && crash.stage == Stage::Message;
             let gives_way = is_doubtful && (starts_excerpt() || starts_error());
             if !gives_way && crash.read(line, out) {
-                let is_ours = crash.is_fatal || crash.stage != Stage::Message;
+                let is_ours = crash.is_fatal || !(crash.is_glued || crash.stage == Stage::Message);
                 return if is_ours { Claim::Block } else { Claim::No };
             }
             self.ended = self.finish();
+        }
+        if let Some(heading) = heading_after_other_text(line, out) {
+            self.open = Some(Box::new(Crash { is_glued: true, ..Crash::start(heading, out) }));
+            return Claim::No;
         }
         if line.indent > 0 || !(starts_excerpt() || starts_error() || is_last_line(line.text)) {
             return Claim::No;
@@ -81,8 +88,14 @@ impl Watcher {
 
 impl Crash {
     pub fn start(first_line: &str, out: &Out) -> Crash {
-        let mut crash =
-            Crash { thrown: Thrown::default(), stage: Stage::Message, lines: 0, is_fatal: false, is_typescript: false };
+        let mut crash = Crash {
+            thrown: Thrown::default(),
+            stage: Stage::Message,
+            lines: 0,
+            is_fatal: false,
+            is_typescript: false,
+            is_glued: false,
+        };
         if is_last_line(first_line) {
             crash.thrown.read("node ended with an uncaught error", out);
             return Crash { stage: Stage::Over, is_fatal: true, ..crash };
@@ -105,7 +118,9 @@ impl Crash {
                 (self.stage, self.is_fatal) = (Stage::Over, true);
                 return true;
             }
-            Stage::Excerpt if excerpt::is_caret(line.text) || excerpt::is_error_heading(line.text) => {
+            Stage::Excerpt
+                if excerpt::is_caret(line.text) || (!self.is_glued && excerpt::is_error_heading(line.text)) =>
+            {
                 self.is_fatal = true;
                 Stage::Message
             }
@@ -145,6 +160,14 @@ impl Crash {
     fn may_be_source(&self, line: &Line) -> bool {
         self.lines == 1 || line.is_blank() || (self.is_typescript && (line.indent > 0 || line.place().is_none()))
     }
+}
+
+/// The heading follows whatever the program last wrote, even if that lacked a line end.
+fn heading_after_other_text<'a>(line: &Line<'a>, out: &Out) -> Option<&'a str> {
+    let (before, _) = rebank_core::trailing_number(line.text).filter(|_| line.indent == 0)?;
+    before.strip_suffix(':').filter(|file| source::is_script(file) && excerpt::heading(line.text).is_none())?;
+    let start = line.text.find("file://").or_else(|| line.text.find(out.root().to_str()?))?;
+    Some(&line.text[start..]).filter(|heading| excerpt::heading(heading).is_some())
 }
 
 fn is_last_line(text: &str) -> bool {

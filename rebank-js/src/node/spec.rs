@@ -20,7 +20,7 @@ use std::collections::VecDeque;
 use common::{Record, text};
 use rebank_core::{Claim, Line, Out, Place};
 
-use super::tap_entry::{Summary, test_id};
+use super::tap_entry::{Summary, is_late_error, test_id};
 use crate::runners::ledger::MAX_KEPT;
 use crate::source;
 use crate::thrown::{Spot, Thrown};
@@ -37,6 +37,7 @@ pub struct Spec {
     unexplained: VecDeque<Failed>,
     /// Test files whose crash has been reported.
     crashed: Vec<String>,
+    late_error: Option<String>,
     summary: Option<Summary>,
     /// The summary counts failures, and there is no record yet.
     owes_record: bool,
@@ -80,8 +81,7 @@ impl Spec {
 
     pub fn file_crashed(&mut self, file: &str, thrown: &Thrown, out: &mut Out) {
         thrown.as_load_failure(Some(&out.path(file)), out).into_iter().for_each(|record| out.emit(record));
-        self.crashed.truncate(MAX_KEPT);
-        self.crashed.push(file.to_owned());
+        self.remember_crash(file);
     }
 
     pub fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
@@ -110,6 +110,10 @@ impl Spec {
             return Claim::No;
         }
         match line.trimmed.split_once(' ') {
+            Some(("ℹ", words)) if is_late_error(words) => {
+                self.late_error = Some(words.to_owned());
+                Claim::Line
+            }
             Some(("ℹ", words)) if line.indent == 0 => self.read_summary(words, out),
             Some((mark @ ("▶" | "✔" | "✖" | "﹣" | "⚠"), title)) => {
                 self.read_tree(mark, title, line.indent, out)
@@ -121,6 +125,11 @@ impl Spec {
     pub fn finish(&mut self, out: &mut Out) {
         self.close_entry(out);
         self.end_run(out);
+    }
+
+    fn remember_crash(&mut self, file: &str) {
+        self.crashed.truncate(MAX_KEPT);
+        self.crashed.push(file.to_owned());
     }
 
     fn read_tree(&mut self, mark: &str, title: &str, indent: usize, out: &mut Out) -> Claim {
@@ -146,6 +155,11 @@ impl Spec {
         }
         if mark != "✖" {
             return Claim::Line;
+        }
+        if let Some(remark) = self.late_error.take_if(|_| source::is_script(&name)) {
+            let file = out.path(&name);
+            out.emit(Record::test_failure(&file, &remark).at(file, None, None));
+            self.remember_crash(&name);
         }
         if !is_todo && self.unexplained.len() < MAX_KEPT {
             let suites = self.suites.iter().map(|(_, suite)| suite.clone()).collect();

@@ -19,7 +19,7 @@ use common::{Record, text};
 use rebank_core::{Claim, Dialect, Line, Out, leading_number};
 
 use super::crash::{Crash, Watcher};
-use super::tap_entry::{Details, Summary, test_id};
+use super::tap_entry::{Details, Summary, is_late_error, test_id};
 use crate::runners::ledger::unnamed_failure;
 use crate::source;
 
@@ -48,6 +48,7 @@ struct Run {
     /// What a test file writes to stderr comes as comments.
     watcher: Watcher,
     crash: Option<Box<Crash>>,
+    late_error: Option<String>,
 }
 
 struct Entry {
@@ -168,6 +169,10 @@ impl Run {
             return false;
         }
         let said = unescape(comment);
+        if is_late_error(&said) {
+            self.late_error = Some(said);
+            return true;
+        }
         self.watcher.read(&Line::new(&said, 0), out);
         self.crash = self.watcher.take_ended().or(self.crash.take());
         self.last_comment = text::cut(&said, MAX_NAME).into_owned();
@@ -189,6 +194,10 @@ impl Run {
         }
         self.has_reported = true;
         if details.is_process && source::is_script(&name) {
+            if let Some(remark) = self.late_error.take() {
+                let file = out.path(&name);
+                return out.emit(Record::test_failure(&file, &remark).at(file, None, None));
+            }
             let thrown = crash.map_or_else(|| details.into_thrown(), |crash| crash.thrown);
             return thrown.as_load_failure(Some(&out.path(&name)), out).into_iter().for_each(|record| out.emit(record));
         }

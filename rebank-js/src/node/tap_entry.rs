@@ -23,6 +23,11 @@ pub fn test_id(declared_at: Option<&Spot>, suites: &[String], name: &str) -> Str
     parts.chain([name]).collect::<Vec<_>>().join(" > ")
 }
 
+/// node's remark on an error that came after its test had ended. It is all that explains why the file then fails.
+pub fn is_late_error(remark: &str) -> bool {
+    remark.contains(" asynchronous activity ") && remark.contains(" the test ended. ")
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Summary {
     pub passed: u64,
@@ -82,9 +87,12 @@ impl Details {
             }
             return false;
         };
+        // tape indents its keys further than the block's marks.
+        let margin = if self.key.is_empty() { line.indent } else { margin };
+        self.margin = Some(margin);
         let pair = line.trimmed.split_once(':').map(|(key, value)| (key, unquote(value.trim())));
         match (line.indent == margin, &*self.key, pair) {
-            (true, _, _) if line.trimmed == "..." => return true,
+            _ if line.indent <= margin && line.trimmed == "..." => return true,
             (true, _, Some((key, value))) => self.read_key(key, value, out),
             // vitest nests the two under `error`.
             (_, "error", Some(("name", name))) if self.error.is_empty() => self.error_name = name.to_owned(),

@@ -68,6 +68,13 @@ impl Dialect for Jest {
                 found_no_tests(line.trimmed, out);
                 Claim::Line
             }
+            (0, [b':', b':', ..]) => {
+                // The reporter for GitHub Actions has this in place of `FAIL`.
+                let Some(file) = line.trimmed.strip_prefix("::group::Errors thrown in ") else { return Claim::No };
+                self.ledger.start(out);
+                self.suite = Some((String::new(), out.path(file)));
+                Claim::Line
+            }
             (2, [b'c', b'o', ..]) if is_console_heading(line.trimmed) => self.open(Entry::Passed),
             (2.., [0xe2, ..]) => self.read_marked(line),
             _ => Claim::No,
@@ -105,7 +112,7 @@ impl Jest {
         self.ledger.start(out);
         self.is_interim = verdict == "RUNS";
         self.suite = (verdict == "FAIL").then(|| {
-            let (project, file) = source::split_label(named.trim(), out);
+            let (project, file) = source::split_label(named.trim(), "", out);
             (project.to_owned(), out.path(file))
         });
         Claim::Block
@@ -119,7 +126,8 @@ impl Jest {
         // jest's own remarks have a second space.
         let is_failure = self.suite.is_some() && title != "Console" && !title.starts_with(' ');
         if !self.repeating && (is_failure || title == SUITE_FAILED || title.starts_with(" process.exit called")) {
-            return self.open(Entry::Reported { title: title.to_owned(), thrown: Thrown::default() });
+            let thrown = Thrown::near(self.suite.as_ref().map_or("", |(_, file)| file));
+            return self.open(Entry::Reported { title: title.to_owned(), thrown });
         }
         if self.ledger.is_started() { self.open(Entry::Passed) } else { Claim::No }
     }
@@ -151,7 +159,7 @@ impl Entry {
         let Entry::Reported { title, thrown } = self else { return };
         // A page of advice comes before the error of a file that could not be parsed.
         if line.trimmed == "Details:" && title == SUITE_FAILED {
-            *thrown = Thrown::default();
+            thrown.forget_text();
         } else {
             thrown.read(line.text.get(BODY_INDENT..).unwrap_or_default(), out);
         }

@@ -4,6 +4,7 @@ mod jest;
 pub mod ledger;
 mod mocha;
 mod vitest;
+mod vitest_title;
 
 pub use jest::Jest;
 pub use mocha::Mocha;

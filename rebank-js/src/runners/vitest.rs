@@ -16,18 +16,24 @@
 //!       Tests  2 failed (2)
 //! ```
 
+use std::collections::HashMap;
+
 use common::{Record, Severity, code};
 use rebank_core::{Claim, Dialect, Line, Out, Owner, Place};
 
 use super::ledger::{Counts, Ledger, MAX_KEPT, found_no_tests};
+use super::vitest_title::Title;
 use crate::source;
 use crate::thrown::{Spot, Thrown};
+
+const MAX_PROJECTS: usize = 500;
 
 #[derive(Default)]
 pub struct Vitest {
     ledger: Ledger,
     /// The folder that paths start from, with its slash, if it is in the project.
     root: String,
+    project_folders: HashMap<String, String>,
     section: Option<Section>,
     entry: Option<Entry>,
     in_console_output: bool,
@@ -50,6 +56,8 @@ enum Section {
 #[derive(Default)]
 struct Entry {
     titles: Vec<String>,
+    /// The folder that its frames start from.
+    folder: String,
     thrown: Thrown,
     has_body: bool,
 }
@@ -100,7 +108,7 @@ impl Dialect for Vitest {
                 self.has_reported_unhandled = true;
                 self.ledger.failed_otherwise([record], out);
             }
-            _ => titles.iter().for_each(|title| self.report(title, &thrown, out)),
+            _ => titles.iter().for_each(|title| self.report(&Title::of(title), &thrown, out)),
         }
     }
 }
@@ -134,7 +142,8 @@ impl Vitest {
         self.finish(out);
         self.in_console_output = false;
         self.section = Some(section);
-        self.entry = matches!(section, Section::Unhandled | Section::Startup).then(Entry::default);
+        self.entry = matches!(section, Section::Unhandled | Section::Startup)
+            .then(|| Entry { folder: self.root.clone(), ..Entry::default() });
         Claim::Block
     }
 
@@ -144,7 +153,8 @@ impl Vitest {
             if self.entry.as_ref().is_some_and(|entry| entry.has_body || entry.titles.len() >= MAX_KEPT) {
                 self.finish(out);
             }
-            self.entry.get_or_insert_default().titles.push(title.trim().to_owned());
+            let folder = self.folder_of(&Title::of(title.trim()), out);
+            self.entry.get_or_insert_with(|| Entry { folder, ..Entry::default() }).titles.push(title.trim().to_owned());
             return Claim::Block;
         }
         let Some(entry) = &mut self.entry else { return Claim::Block };
@@ -158,7 +168,7 @@ impl Vitest {
         }
         match line.trimmed.strip_prefix("❯ ").and_then(|call| Some((call, Place::whole(call)?))) {
             Some((call, place)) => {
-                let file = rooted(&self.root, source::split_label(place.file, out).1);
+                let file = rooted(&entry.folder, source::split_label(place.file, &entry.folder, out).1);
                 entry.thrown.read_frame(call, Some(Place { file: &file, ..place }), out);
             }
             None if line.text.starts_with("This error originated in ") => self.finish(out),
@@ -193,19 +203,26 @@ impl Vitest {
         true
     }
 
-    /// The title is `file > suite > test`, or `file [ file ]`. A project's name may lead it, with bars or in colour.
-    fn report(&mut self, title: &str, thrown: &Thrown, out: &mut Out) {
-        let (head, names) = title.split_at(title.find(" > ").or_else(|| title.find(" [ ")).unwrap_or(title.len()));
-        let (project, printed) = source::split_label(head, out);
-        // In brackets the path starts from the root, and before them from the project's own folder.
-        let bracketed = names.strip_prefix(" [ ").and_then(|rest| rest.strip_suffix(" ]"));
-        let file = out.path(&rooted(&self.root, bracketed.unwrap_or(printed)));
-        if !names.starts_with(" > ") {
+    fn folder_of(&mut self, title: &Title, out: &Out) -> String {
+        if title.project.is_empty() {
+            return self.root.clone();
+        }
+        if let Some(known) = self.project_folders.get(title.project) {
+            return known.clone();
+        }
+        if self.project_folders.len() >= MAX_PROJECTS {
+            return self.root.clone();
+        }
+        self.project_folders.entry(title.project.to_owned()).or_insert(title.folder(&self.root, out)).clone()
+    }
+
+    fn report(&mut self, title: &Title, thrown: &Thrown, out: &mut Out) {
+        let file = out.path(&rooted(&self.folder_of(title, out), title.file));
+        let Some(names) = title.names else {
             let records = thrown.as_load_failure(Some(&file), out);
             return self.ledger.failed_otherwise(records, out);
-        }
-        let project = project.trim_matches('|');
-        let id = if project.is_empty() { format!("{file}{names}") } else { format!("{project} > {file}{names}") };
+        };
+        let id = [title.project, if title.project.is_empty() { "" } else { " > " }, &file, names].concat();
         let record = thrown.as_test_failure(&id, Some(Spot::file(file)), out);
         match self.section {
             Some(Section::Tests) => self.ledger.failed_test(&id, record, out),

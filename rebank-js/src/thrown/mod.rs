@@ -10,9 +10,12 @@ mod compile;
 pub mod excerpt;
 pub mod frame;
 
-use common::{Record, Severity, code, text};
+use std::path::Path;
+
+use common::{Record, Severity, code, paths, text};
 use rebank_core::{Out, Owner, Place};
 
+use crate::source;
 pub use compile::box_place;
 use excerpt::Excerpt;
 
@@ -38,6 +41,8 @@ pub struct Thrown {
     /// The stack or a cause has begun.
     text_ended: bool,
     best: Option<(Owner, Spot)>,
+    /// A file that helps to find relative frames.
+    neighbour: String,
 }
 
 impl Spot {
@@ -55,6 +60,15 @@ impl Spot {
 }
 
 impl Thrown {
+    /// For a stack whose paths start from some folder above this file, as jest's do from each project's `rootDir`.
+    pub fn near(file: &str) -> Thrown {
+        Thrown { neighbour: file.to_owned(), ..Thrown::default() }
+    }
+
+    pub fn forget_text(&mut self) {
+        self.text.clear();
+    }
+
     /// Takes the next line, without the indent that a runner gave the whole error.
     pub fn read(&mut self, line: &str, out: &Out) {
         let trimmed = line.trim_ascii();
@@ -72,7 +86,7 @@ impl Thrown {
         self.text_ended = true;
         self.top_frame.get_or_insert_with(|| text::cut(call, MAX_LINE).into_owned());
         let best = self.best.as_ref().map_or(Owner::Library, |(owner, _)| *owner);
-        if let Some(spot) = place.filter(|_| best < Owner::Project).map(|place| Spot::of(place, out)) {
+        if let Some(spot) = place.filter(|_| best < Owner::Project).map(|place| self.resolve(place, out)) {
             let owner = Owner::of(&spot.file);
             if owner > best {
                 self.best = Some((owner, spot));
@@ -137,10 +151,23 @@ impl Thrown {
         vec![self.locate(Record::new(Severity::Error, code::LOAD_ERROR, message), fallback, out)]
     }
 
+    fn resolve(&self, place: Place, out: &Out) -> Spot {
+        let spot = Spot::of(place, out);
+        if self.neighbour.is_empty() || Owner::of(&spot.file) == Owner::Library || source::is_absolute(place.file) {
+            return spot;
+        }
+        let folders = self.neighbour.match_indices('/').map(|(at, _)| &self.neighbour[..=at]);
+        let mut files = folders.map(|folder| paths::shown(out.root(), Path::new(&[folder, place.file].concat())));
+        match out.root().join(&spot.file).exists() {
+            true => spot,
+            false => Spot { file: files.find(|file| out.root().join(file).is_file()).unwrap_or(spot.file), ..spot },
+        }
+    }
+
     /// An ES module that cannot be resolved has no frame in the project, but its importer is named.
     fn importer(&self) -> Option<&str> {
         let (_, importer) = self.text.lines().find_map(|line| line.rsplit_once(" imported from "))?;
-        Some(importer.trim_matches('\'')).filter(|file| crate::source::is_script(file))
+        Some(importer.trim_matches('\'')).filter(|file| source::is_script(file))
     }
 }
 

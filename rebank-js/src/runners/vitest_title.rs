@@ -1,0 +1,68 @@
+//! What vitest's `FAIL` line names, and the folder that its paths start from. With several projects, that is the
+//! project's own folder, which the output does not give.
+//!
+//! ```text
+//! test/db.test.js > rows > reads one
+//! |@shop/web| load.test.js [ packages/web/load.test.js ]
+//! @shop/web  a.test.js > adds
+//! ```
+
+use std::fs;
+use std::path::Path;
+
+use common::input;
+use rebank_core::Out;
+
+use crate::source;
+
+/// `packages/group/name` is as deep as projects lie in practice.
+const MAX_DEPTH: usize = 3;
+
+pub struct Title<'a> {
+    /// Empty if there is but one.
+    pub project: &'a str,
+    pub file: &'a str,
+    /// ` > suite > test`; `None` when the file as a whole failed.
+    pub names: Option<&'a str>,
+}
+
+impl Title<'_> {
+    pub fn of(text: &str) -> Title<'_> {
+        let (head, rest) = text.split_at(text.find(" > ").or_else(|| text.find(" [ ")).unwrap_or(text.len()));
+        let barred = head.strip_prefix('|').and_then(|head| head.split_once("| "));
+        let (project, file) = barred.or_else(|| head.split_once("  ")).unwrap_or(("", head));
+        Title { project, file, names: rest.starts_with(" > ").then_some(rest) }
+    }
+
+    /// The folder at or under `root` that holds the file, with its slash. One named as the project is the best.
+    pub fn folder(&self, root: &str, out: &Out) -> String {
+        let mut holders = Vec::new();
+        let mut level = vec![root.to_owned()];
+        for depth in 0..=MAX_DEPTH {
+            holders.extend(level.iter().filter(|folder| source::exists(&[folder, self.file].concat(), out)).cloned());
+            if depth < MAX_DEPTH {
+                level = level.iter().flat_map(|folder| subfolders(folder, out)).collect();
+            }
+        }
+        let named = holders.iter().find(|folder| is_named(&out.root().join(out.path(folder)), self.project));
+        named.or(holders.first()).map_or(root, String::as_str).to_owned()
+    }
+}
+
+fn subfolders(folder: &str, out: &Out) -> Vec<String> {
+    let entries = fs::read_dir(out.root().join(out.path(folder))).into_iter().flatten().flatten();
+    let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+    let names = folders.filter_map(|entry| entry.file_name().into_string().ok());
+    let mut found: Vec<String> = names
+        .filter(|name| !name.starts_with('.') && name != "node_modules")
+        .map(|name| format!("{folder}{name}/"))
+        .collect();
+    found.sort();
+    found
+}
+
+fn is_named(folder: &Path, project: &str) -> bool {
+    let manifest =
+        || serde_json::from_str::<serde_json::Value>(&input::read_text(&folder.join("package.json")).ok()?).ok();
+    folder.ends_with(project) || manifest().is_some_and(|manifest| manifest["name"] == project)
+}
