@@ -90,7 +90,7 @@ fn notice(line: &Line) -> Option<Notice> {
     let starts = |starts: &[&str]| starts.iter().any(|start| text.starts_with(start));
     if line.indent > 0 {
         let is_mocha_json = text.strip_prefix(r#""failures": "#).is_some_and(|rest| rest.starts_with(NON_ZERO));
-        return (is_mocha_json || starts(&["<failure"])).then_some(Notice::Unread);
+        return ((is_mocha_json && line.indent == 4) || starts(&["<failure"])).then_some(Notice::Unread);
     }
     let (found, notice) = match text.as_bytes().first()? {
         b'E' if starts(&["Error: No test files found"]) => (true, Notice::NoTests),

@@ -20,7 +20,7 @@ use std::collections::VecDeque;
 use common::{Record, text};
 use rebank_core::{Claim, Line, Out, Place};
 
-use super::tap_entry::{Summary, is_late_error, test_id};
+use super::tap_entry::{Summary, is_late_error, note_stray_count, test_id};
 use crate::runners::ledger::MAX_KEPT;
 use crate::source;
 use crate::thrown::{Spot, Thrown};
@@ -174,7 +174,10 @@ impl Spec {
         if words.strip_prefix("tests ").is_some_and(|count| count.parse::<u64>().is_ok()) {
             self.summary = Some(Summary::default());
         }
-        let Some(summary) = &mut self.summary else { return Claim::No };
+        let Some(summary) = &mut self.summary else {
+            note_stray_count(words, out);
+            return Claim::No;
+        };
         if !summary.read(words) {
             return Claim::No;
         }

@@ -19,7 +19,7 @@ use common::{Record, text};
 use rebank_core::{Claim, Dialect, Line, Out, leading_number};
 
 use super::crash::{Crash, Watcher};
-use super::tap_entry::{Details, Summary, is_late_error, test_id};
+use super::tap_entry::{Details, Summary, is_late_error, note_stray_count, test_id};
 use crate::runners::ledger::unnamed_failure;
 use crate::source;
 
@@ -44,6 +44,7 @@ struct Run {
     /// From the results, for a producer that prints no counts.
     counted: Summary,
     printed: Option<Summary>,
+    has_failed: bool,
     has_reported: bool,
     /// What a test file writes to stderr comes as comments.
     watcher: Watcher,
@@ -67,6 +68,9 @@ impl Dialect for Tap {
             return Claim::Line;
         }
         if self.run.is_none() && result(line.text).is_none() {
+            if let Some(words) = line.text.strip_prefix("# ") {
+                note_stray_count(words, out);
+            }
             return Claim::No;
         }
         let run = self.run.get_or_insert_default();
@@ -82,7 +86,7 @@ impl Dialect for Tap {
         let Some(mut run) = self.run.take() else { return };
         run.close_entry(out);
         let summary = run.printed.unwrap_or(run.counted);
-        if summary.failed.max(run.counted.failed) > 0 && !run.has_reported {
+        if (summary.failed > 0 || run.has_failed) && !run.has_reported {
             out.emit(unnamed_failure());
         }
         if run.is_complete() {
@@ -141,11 +145,11 @@ impl Run {
         // vitest gives a suite's result before its tests, which follow in braces.
         let is_suite = title.ends_with(" {");
         *count += u64::from(!is_suite);
+        self.has_failed |= !passed && !is_excused;
         self.top_level_results = self.top_level_results.saturating_add(u32::from(indent == 0));
         self.suites.retain(|(outer, _)| *outer < indent);
         if is_suite {
             self.enter_suite(name, indent);
-            self.counted.failed = self.counted.failed.max(u64::from(!passed));
         }
         let name = (!passed && !is_excused && !is_suite).then(|| unescape(name));
         self.entry = Some(Entry { indent, name, details: Details::default() });

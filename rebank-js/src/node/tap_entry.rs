@@ -28,6 +28,14 @@ pub fn is_late_error(remark: &str) -> bool {
     remark.contains(" asynchronous activity ") && remark.contains(" the test ended. ")
 }
 
+/// For a count outside any run, which is what `| tail` leaves.
+pub fn note_stray_count(words: &str, out: &mut Out) {
+    let mut summary = Summary::default();
+    if summary.read(words) && summary.failed > 0 {
+        out.note_failure(&format!("the tests' summary says `{words}`, and the failures are not in the output"));
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Summary {
     pub passed: u64,
@@ -115,13 +123,17 @@ impl Details {
     }
 
     fn read_key(&mut self, key: &str, value: &str, out: &Out) {
-        key.clone_into(&mut self.key);
+        // node 20 lists an expected or actual error's keys among the failure's own, after its `error` and before its `stack`.
+        let is_nested = key == "error" && !self.error.is_empty();
+        if is_nested { "nested" } else { key }.clone_into(&mut self.key);
         match key {
+            _ if is_nested => {}
+            "stack" if self.declared_at.is_some() => self.thrown = Thrown::default(),
             "location" => self.declared_at = Place::whole(value).map(|place| Spot::of(place, out)),
             "failureType" => self.blames_subtests = value == "subtestsFailed",
             "exitCode" => self.is_process = true,
             "operator" => self.is_assertion = self.error_name.is_empty(),
-            "name" => self.error_name = value.to_owned(),
+            "name" if self.error_name.is_empty() => self.error_name = value.to_owned(),
             "at" => self.read_frame(value, out),
             "error" | "message" if !["", "|", "|-", ">", ">-"].contains(&value) => self.add_error(value),
             "expected" | "actual" if self.is_assertion && !["", "|-"].contains(&value) => {

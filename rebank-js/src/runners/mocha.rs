@@ -24,6 +24,8 @@ const MAX_DEPTH: usize = 100;
 pub struct Mocha {
     ledger: Ledger,
     opening: Opening,
+    /// The tree showed a failure, and the summary has not yet gone on to say whether there was one.
+    has_marked_failure: bool,
     summary: Option<Counts>,
     /// How many of the failures have begun.
     listed: u64,
@@ -58,6 +60,7 @@ impl Dialect for Mocha {
             self.finish(out);
         }
         if self.summary.is_some() {
+            self.has_marked_failure &= line.trimmed.ends_with(" pending");
             if self.read_after_summary(line, out) {
                 return Claim::Block;
             }
@@ -66,9 +69,13 @@ impl Dialect for Mocha {
         if self.opening.is_completed_by(line) {
             self.ledger.start(out);
         }
+        self.has_marked_failure |= self.ledger.is_started() && line.indent >= 2 && line.trimmed.starts_with("1) ");
         match line.trimmed.as_bytes() {
             [b'0'..=b'9', ..] if line.indent == 2 => {
                 let Some((passed, words)) = leading_number(line.trimmed) else { return Claim::No };
+                if words == " failing" && passed > 0 {
+                    out.note_failure(&format!("mocha counts {}, and the rest of its summary is missing", line.trimmed));
+                }
                 if !(words.starts_with(" passing (") && words.ends_with(')')) {
                     return Claim::No;
                 }
@@ -90,6 +97,7 @@ impl Dialect for Mocha {
         self.close_entry(out);
         if let Some(counts) = self.summary.take() {
             let failed = counts.failed.saturating_sub(std::mem::take(&mut self.outside_tests));
+            let failed = failed.max(std::mem::take(&mut self.has_marked_failure).into());
             self.ledger.close(Counts { failed, ..counts }, 0, out);
             self.listed = 0;
         }
