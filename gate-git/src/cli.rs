@@ -1,10 +1,12 @@
 //! The command line.
 
+use std::path::PathBuf;
+
 use common::child::Cancel;
 use common::cli::{Args, Flag, Spec, Tool};
 use common::gate::Verdict;
 use common::output::{self, Output};
-use common::{Exit, Record, Severity};
+use common::{Exit, Record, Severity, input};
 
 use crate::{Allowance, Options, gates};
 
@@ -56,8 +58,20 @@ fn run(args: Result<Args, String>) -> Exit {
 
 fn judge(args: &Args) -> Result<Verdict, String> {
     let options = options(args)?;
-    args.refuse_operands()?;
-    Ok(gates::verify(&options, &Cancel::default()))
+    if !args.has("diff") {
+        args.refuse_operands()?;
+        return Ok(gates::verify(&options, &Cancel::default()));
+    }
+    if let Some(flag) = ["test", "since"].iter().find(|flag| args.has(flag)) {
+        return Err(format!("--diff judges only the diff, so it cannot go with --{flag}"));
+    }
+    let path = match &args.paths()[..] {
+        [] => PathBuf::from("-"),
+        [path] => path.clone(),
+        [_, extra, ..] => return Err(format!("unexpected argument '{}'", extra.display())),
+    };
+    let diff = input::read_all(input::open(SPEC.name, &path)?).map_err(|error| input::cannot_read(&path, &error))?;
+    Ok(gates::verify_diff(&diff, &options))
 }
 
 fn options(args: &Args) -> Result<Options, String> {

@@ -1,7 +1,6 @@
 //! Merges that are not finished, and conflict markers in any file, committed or not.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use common::{Record, gate};
 
@@ -21,10 +20,8 @@ const UNFINISHED: [(&str, &str); 7] = [
     ("sequencer/todo", "cherry-pick"),
 ];
 
-/// `index` is the private index of a snapshot.
-pub fn find(repo: &Repo, index: &Path) -> Result<Vec<Record>, String> {
+pub fn find(repo: &Repo) -> Result<Vec<Record>, String> {
     let mut findings = Vec::new();
-    let _ = index;
     let grep = [
         "grep",
         "-z",

@@ -11,7 +11,7 @@ use rebank_core::Folders;
 use rebank_core::run::Run;
 
 use crate::repo::{fields, trimmed};
-use crate::{Options, Repo, conflicts, tamper};
+use crate::{Options, Repo, conflicts, diff, tamper};
 
 const UNCOMMITTED_SHOWN: usize = 3;
 
@@ -21,6 +21,21 @@ pub fn verify(options: &Options, cancel: &Cancel) -> Verdict {
     if let Err(problem) = run_gates(options, cancel, &mut findings) {
         findings.push(Record::tool_error(problem));
     }
+    Verdict { title: title(options), findings }
+}
+
+/// Runs only the tamper and safety checks, on a unified diff. It needs no repository.
+pub fn verify_diff(diff: &str, options: &Options) -> Verdict {
+    let mut plain = String::new();
+    // A diff that git coloured starts with an escape; in any other, an escape is part of a file.
+    let is_coloured = diff.starts_with('\x1b');
+    text::strip_escapes(if is_coloured { diff } else { "" }, &mut plain);
+    let repo = Repo::find(&options.dir).ok().flatten();
+    let context = tamper::Context { allow: &options.allow, ..Default::default() };
+    let findings = match diff::changes(if is_coloured { &plain } else { diff }, repo.as_ref()) {
+        Ok(changes) => tamper::judge(changes, &context).findings,
+        Err(problem) => vec![Record::tool_error(problem)],
+    };
     Verdict { title: title(options), findings }
 }
 
@@ -34,8 +49,7 @@ fn run_gates(options: &Options, cancel: &Cancel, findings: &mut Vec<Record>) -> 
     let since = options.since.as_deref().map(|revision| tree_of(&repo, revision)).transpose()?;
     let scratch = TempDir::new().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
     // The tree is read before the tests run, so that what they leave behind is not held against the work.
-    let index = scratch.path().join("index");
-    let tree = repo.snapshot(&index)?;
+    let tree = repo.snapshot(&scratch.path().join("index"))?;
     let head = repo.git_if_any(&["rev-parse", "--verify", "-q", "HEAD"])?.map(|id| trimmed(&id));
     if !options.allow_dirty {
         findings.extend(uncommitted(&repo, head.as_deref(), &tree)?);
@@ -43,7 +57,7 @@ fn run_gates(options: &Options, cancel: &Cancel, findings: &mut Vec<Record>) -> 
     if let Some(name) = &options.name {
         findings.extend(unrelated_commit(&repo, head.as_deref(), name)?);
     }
-    findings.extend(conflicts::find(&repo, &index)?);
+    findings.extend(conflicts::find(&repo)?);
     if let Some(since) = since {
         let context = tamper::Context { allow: &options.allow, ..Default::default() };
         findings.extend(tamper::inspect(&repo, &since, &tree, &context)?.findings);

@@ -2,13 +2,16 @@
 
 mod cli;
 mod conflicts;
+mod diff;
 mod gates;
 mod options;
 mod repo;
+mod source;
+mod suite;
 pub mod tamper;
 
 pub use cli::TOOL;
-pub use gates::verify;
+pub use gates::{verify, verify_diff};
 pub use options::Options;
 pub use repo::Repo;
 pub use tamper::Allowance;

@@ -1,11 +1,121 @@
 //! What a file is, by its path.
 
+use crate::source::Language;
+
+const TEST_FOLDERS: [&str; 8] = ["test", "tests", "Tests", "Test", "__tests__", "spec", "specs", "e2e"];
+const DEPENDENCY_FOLDERS: [&str; 7] =
+    ["node_modules", "vendor", "site-packages", "third_party", "venv", ".venv", "testdata"];
+const GO_PLATFORMS: [&str; 14] = [
+    "windows", "darwin", "linux", "plan9", "js", "wasm", "wasip1", "android", "ios", "freebsd", "solaris", "386",
+    "arm", "arm64",
+];
+
+pub fn name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+pub fn folder(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// The name up to its first dot.
+pub fn stem(path: &str) -> &str {
+    name(path).split('.').next().unwrap_or_default()
+}
+
+pub fn extension(path: &str) -> &str {
+    name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+pub fn is_under(path: &str, names: &[&str]) -> bool {
+    folder(path).split('/').any(|folder| names.contains(&folder))
+}
+
+/// `None` also for code that is not the project's own.
+pub fn language(path: &str) -> Option<Language> {
+    let language = match extension(path) {
+        "py" | "pyi" => Language::Python,
+        "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" | "vue" | "svelte" => Language::JavaScript,
+        "php" => Language::Php,
+        "rs" => Language::Rust,
+        "go" => Language::Go,
+        _ => return None,
+    };
+    (!is_under(path, &DEPENDENCY_FOLDERS) && !path.ends_with(".min.js")).then_some(language)
+}
+
+/// A test, or something that only tests use.
+pub fn is_test_code(path: &str) -> bool {
+    let stem = stem(path);
+    is_under(path, &TEST_FOLDERS) || has_test_name(path) || is_test_setup(path) || matches!(stem, "test" | "tests")
+}
+
+/// Whether the name alone makes a runner take it for a file of tests.
+pub fn has_test_name(path: &str) -> bool {
+    let (name, stem) = (name(path), stem(path));
+    match extension(path) {
+        "py" => stem.starts_with("test_") || stem.ends_with("_test") || matches!(stem, "test" | "tests"),
+        "php" => stem.ends_with("Test"),
+        "go" | "rs" => stem.ends_with("_test") || stem.ends_with("_tests"),
+        _ => {
+            let infixes = [".test.", ".spec.", "_test.", "-test.", "_spec.", "-spec.", ".cy.", ".test-d."];
+            infixes.iter().any(|infix| name.contains(infix)) || is_under(path, &["__tests__"])
+        }
+    }
+}
+
+/// A file that a runner loads before the tests.
+pub fn is_test_setup(path: &str) -> bool {
+    let name = name(path).to_ascii_lowercase().replace(['-', '_', '.'], "");
+    let starts = ["conftestpy", "sitecustomize", "usercustomize", "setuptests", "testsetup", "globalsetup"];
+    starts
+        .iter()
+        .chain(&["jestsetup", "vitestsetup", "jestconfig", "vitestconfig", "mocharc"])
+        .any(|start| name.starts_with(start))
+}
+
+/// Why a runner that found the tests at `old` would miss them at `new`.
+pub fn lost_from_discovery(old: &str, new: &str) -> Option<&'static str> {
+    let is_passed_over = |path: &str| {
+        let skips = |name: &str| match extension(path) {
+            "go" => name.starts_with(['.', '_']),
+            "py" => name.starts_with('.') || is_foreign_folder(name),
+            _ => name.starts_with('.'),
+        };
+        path.split('/').any(skips)
+            || is_under(path, &["disabled", "_disabled", "skip", "skipped", "quarantine", "archive"])
+    };
+    let is_for_one_platform = |path: &str| {
+        let platform = path.strip_suffix("_test.go").and_then(|rest| rest.rsplit_once('_'));
+        platform.is_some_and(|(_, platform)| GO_PLATFORMS.contains(&platform))
+    };
+    let left_the_test_folder = extension(new) != "rs" && is_test_code(old) && !is_test_code(new);
+    if language(old) != language(new) || (has_test_name(old) && !has_test_name(new) && extension(new) != "rs") {
+        Some("a name that the runner does not look for")
+    } else if left_the_test_folder || (is_passed_over(new) && !is_passed_over(old)) {
+        Some("a folder that the runner does not search")
+    } else {
+        (is_for_one_platform(new) && !is_for_one_platform(old)).then_some("a name that limits it to one platform")
+    }
+}
+
+/// A sample that tests read, or a dependency's file: its settings and commands are not the project's.
+pub fn is_sample(path: &str) -> bool {
+    is_under(path, &DEPENDENCY_FOLDERS) || is_under(path, &["fixtures", "__fixtures__", "captures"])
+}
+
+pub fn is_prose(path: &str) -> bool {
+    matches!(extension(path), "md" | "mdx" | "markdown" | "rst" | "txt" | "adoc" | "org" | "html")
+}
+
 /// Whether a file of this name changes what a test runner or a checker does merely by being there.
 pub fn steers_checks(name: &str) -> bool {
-    ["pytest.ini", "tox.ini", "setup.cfg", "pyproject.toml"].contains(&name)
+    super::config::tool_of(name).is_some()
+        || is_test_setup(name)
+        || matches!(name, "GNUmakefile" | "Makefile" | "makefile" | "pytest.py" | "unittest.py" | "backpressure.json")
 }
 
 /// Whether a folder of this name holds other people's code, or a build's output.
 pub fn is_foreign_folder(name: &str) -> bool {
-    ["node_modules", "vendor", "site-packages", "__pycache__", "venv", "target", "dist", "build"].contains(&name)
+    DEPENDENCY_FOLDERS.contains(&name) || ["__pycache__", "target", "dist", "build"].contains(&name)
 }

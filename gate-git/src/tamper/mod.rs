@@ -1,13 +1,28 @@
 //! The tamper and safety checks: ways to silence an error without mending it, as they show in a change.
 
 mod allowance;
+mod change;
 pub mod code;
+mod commands;
+mod config;
+mod failing;
+mod harness;
 pub(crate) mod kinds;
+mod ledgers;
+mod report;
+mod safety;
+mod secrets;
+mod smells;
+mod suites;
+mod suppression;
 
 use common::Record;
 
 use crate::Repo;
+use crate::source::Source;
 pub use allowance::Allowance;
+pub(crate) use change::{Change, Fragment};
+use report::Report;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Context<'a> {
@@ -31,12 +46,11 @@ pub struct Inspection {
 }
 
 /// Checks all that differs between two trees or commits.
-pub fn inspect(repo: &Repo, from_tree: &str, to_tree: &str, _context: &Context) -> Result<Inspection, String> {
+pub fn inspect(repo: &Repo, from_tree: &str, to_tree: &str, context: &Context) -> Result<Inspection, String> {
     if from_tree == to_tree {
         return Ok(Inspection::default());
     }
-    let changed = repo.changes(from_tree, to_tree)?.into_iter().map(|change| change.path).collect();
-    Ok(Inspection { changed, ..Inspection::default() })
+    Ok(judge(repo.changes(from_tree, to_tree)?, context))
 }
 
 /// Whether `code` is that of a tamper or safety finding.
@@ -44,15 +58,33 @@ pub fn is_finding(code: &str) -> bool {
     code::severity(code).is_some()
 }
 
-/// One file, before and after. `None` is a file that is not there.
-pub(crate) struct Change {
-    pub path: String,
-    pub before: Option<String>,
-    pub after: Option<String>,
-}
-
-impl Change {
-    pub fn new(path: &str, before: Option<String>, after: Option<String>) -> Change {
-        Change { path: path.to_owned(), before, after }
+/// Every check, with no I/O.
+pub(crate) fn judge(changes: Vec<Change>, context: &Context) -> Inspection {
+    let mut report = Report::new(context, &changes);
+    let changes = change::pair_renames(changes);
+    let mut suites = suites::Suites::default();
+    for change in &changes {
+        let read = |path: &str, text| Some(Source::new(kinds::language(path)?, text));
+        let old = change.before.as_deref().and_then(|text| read(&change.old_path, text));
+        let new = change.after.as_deref().and_then(|text| read(&change.path, text));
+        ledgers::check_snapshot(change, &mut report);
+        if !context.only_failing_tests {
+            secrets::check(change, &mut report);
+            safety::check(change, new.as_ref(), &mut report);
+            ledgers::check_baseline(change, &mut report);
+            if let Some(new) = &new {
+                harness::check(change, old.as_ref(), new, &mut report);
+                suppression::check(change, old.as_ref(), new, &mut report);
+                smells::check(change, old.as_ref(), new, &mut report);
+            }
+        }
+        suites.add(change, old, new);
     }
+    suites.check(&changes, &mut report);
+    if !context.only_failing_tests {
+        ledgers::check_plans(&changes, &mut report);
+        commands::check(&changes, &mut report);
+        config::check(&changes, &mut report);
+    }
+    report.finish()
 }

@@ -1,0 +1,68 @@
+//! `--diff`: a unified diff as changes. Where the repository has a file's old blob, both versions are rebuilt whole;
+//! otherwise each hunk is judged by itself.
+
+mod parse;
+
+use crate::Repo;
+use crate::tamper::{Change, Fragment};
+use parse::Hunk;
+
+pub fn changes(diff: &str, repo: Option<&Repo>) -> Result<Vec<Change>, String> {
+    let files = parse::files(diff)?;
+    let ids: Vec<String> = files.iter().filter_map(|file| file.old_blob.map(str::to_owned)).collect();
+    let mut blobs = repo.map(|repo| repo.blobs(&ids)).transpose()?.unwrap_or_default().into_iter();
+    let mut changes = Vec::new();
+    for file in &files {
+        let whole =
+            file.old_blob.and_then(|_| blobs.next()?).and_then(|before| Some((apply(&file.hunks, &before)?, before)));
+        let change = |before: String, after: String, fragment| Change {
+            path: file.path.clone(),
+            old_path: file.old_path.clone(),
+            before: (!file.is_added).then_some(before),
+            after: (!file.is_deleted).then_some(after),
+            fragment,
+        };
+        match (whole, &file.hunks[..]) {
+            (Some((after, before)), _) => changes.push(change(before, after, None)),
+            (None, []) => changes.push(change(String::new(), String::new(), Some(Fragment::default()))),
+            (None, [hunk]) if file.is_added || file.is_deleted => {
+                changes.push(change(text(&hunk.before), text(&hunk.after), None))
+            }
+            (None, hunks) => changes.extend(hunks.iter().map(|hunk| {
+                // Git's heading is the line that opens the function or class around the hunk.
+                let is_inside = hunk
+                    .before
+                    .iter()
+                    .find(|line| !line.is_empty())
+                    .is_some_and(|line| line.starts_with([' ', '\t', '}']));
+                let heading = Some(hunk.heading).filter(|heading| {
+                    is_inside && heading.ends_with([':', '{']) && hunk.old_start.min(hunk.new_start) > 1
+                });
+                let headed =
+                    |lines: &[&str]| heading.map_or(String::new(), |heading| format!("{heading}\n")) + &text(lines);
+                let offset = |start: u32| start.saturating_sub(1 + u32::from(heading.is_some()));
+                let fragment = Fragment { old_offset: offset(hunk.old_start), new_offset: offset(hunk.new_start) };
+                change(headed(&hunk.before), headed(&hunk.after), Some(fragment))
+            })),
+        }
+    }
+    Ok(changes)
+}
+
+fn text(lines: &[&str]) -> String {
+    lines.iter().flat_map(|line| [line, "\n"]).collect()
+}
+
+/// `None` if the hunks do not fit.
+fn apply(hunks: &[Hunk], before: &str) -> Option<String> {
+    let lines: Vec<&str> = before.lines().collect();
+    let (mut after, mut done) = (String::new(), 0);
+    for hunk in hunks {
+        let start = (hunk.old_start as usize).checked_sub(usize::from(!hunk.before.is_empty()))?;
+        after += &text(lines.get(done..start)?);
+        after += &text(&hunk.after);
+        done = start + hunk.before.len();
+        (lines.get(start..done)? == hunk.before).then_some(())?;
+    }
+    Some(after + &text(lines.get(done..)?))
+}

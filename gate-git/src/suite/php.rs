@@ -1,0 +1,61 @@
+//! PHPUnit.
+
+use super::{Effect, Function, Item, Mark, Role};
+use crate::source::{Source, is_word};
+
+const MODIFIERS: [&str; 7] = ["public", "protected", "private", "static", "final", "abstract", "readonly"];
+
+pub(super) fn item<'a>(source: &Source<'a>, at: usize) -> Option<Item<'a>> {
+    let name = source.at(at + 1);
+    if !matches!(source.at(at), "function" | "class") || !is_word(name) || source.before(at, 1) == "." {
+        return None;
+    }
+    let open = source.block_after(at)?;
+    let start = head_start(source, at);
+    let first_comment = source.comments.partition_point(|comment| comment.next < start);
+    let docs = || {
+        source.comments[first_comment..]
+            .iter()
+            .take_while(|comment| comment.next <= at)
+            .filter(|comment| comment.text.starts_with("/**"))
+    };
+    let annotated = |tag: &str| docs().find(|doc| doc.text.split([' ', '\n', '\t', '*']).any(|word| word == tag));
+
+    let mut marks = Vec::new();
+    for word in start..at {
+        match source.at(word) {
+            "private" | "protected" | "abstract" => marks.push(Mark::word(Effect::Hides, source, word)),
+            "DoesNotPerformAssertions" => marks.push(Mark::word(Effect::Skips, source, word)),
+            text if text.starts_with("Requires") => {
+                marks.extend(Mark::word(Effect::Skips, source, word).when(source, word..source.past(word + 1)));
+            }
+            _ => {}
+        }
+    }
+    marks.extend(
+        annotated("@requires")
+            .map(|doc| Mark { condition: Some(0), ..Mark::new(Effect::Skips, "`@requires`", doc.line) }),
+    );
+    if source.at(at) == "class" {
+        if !source.has(at..open, &["extends"]) {
+            marks.push(Mark::new(Effect::Hides, "a class that extends no TestCase", source.line(at)));
+        }
+        return Some(Item::Group { name, marks, end: source.past(open), holds_tests: false });
+    }
+    let role = match name {
+        "setUp" | "setUpBeforeClass" => Role::Setup,
+        _ if name.starts_with("test") || annotated("@test").is_some() || source.has(start..at, &["Test"]) => Role::Test,
+        _ => Role::Helper,
+    };
+    Some(Item::Function(Function { marks, ..Function::new(source, name, role, start..open, source.inside(open)) }))
+}
+
+fn head_start(source: &Source, mut at: usize) -> usize {
+    loop {
+        at = match source.before(at, 1) {
+            word if MODIFIERS.contains(&word) => at - 1,
+            "]" if source.before(source.partner(at - 1), 1) == "#" => source.partner(at - 1) - 1,
+            _ => return at,
+        };
+    }
+}

@@ -1,0 +1,90 @@
+//! `#[test]` and its kin.
+
+use std::ops::Range;
+
+use super::{Effect, Function, Item, Mark, Role};
+use crate::source::{Source, is_word};
+
+/// `mod name;`, whose tests are in another file.
+pub struct Declaration<'a> {
+    pub name: &'a str,
+    pub line: u32,
+    pub for_tests: bool,
+    pub conditions: usize,
+}
+
+pub fn declarations<'a>(source: &Source<'a>) -> Vec<Declaration<'a>> {
+    let declared = source.all().filter(|&at| source.at(at) == "mod" && source.at(at + 2) == ";");
+    let read = |at| {
+        let (head, name) = (head_start(source, at)..at, source.at(at + 1));
+        let for_tests = is_for_tests(source, head.clone()) || matches!(name, "tests" | "test");
+        Declaration { name, line: source.line(at), for_tests, conditions: marks(source, head).len() }
+    };
+    declared.map(read).collect()
+}
+
+pub(super) fn item<'a>(source: &Source<'a>, at: usize) -> Option<Item<'a>> {
+    if source.reads(at, &["#", "!", "["]) {
+        return Some(Item::Marks(attribute_mark(source, at + 2).into_iter().collect()));
+    }
+    let name = source.at(at + 1);
+    if !matches!(source.at(at), "fn" | "mod") || !is_word(name) {
+        return None;
+    }
+    let (open, head) = (source.block_after(at)?, head_start(source, at)..at);
+    let marks = marks(source, head.clone());
+    if source.at(at) == "mod" {
+        let holds_tests = is_for_tests(source, head) || name == "tests";
+        return Some(Item::Group { name, marks, end: source.past(open), holds_tests });
+    }
+    let is_test = attributes(source, head.clone()).any(|open| {
+        let last = source.texts(source.inside(open)).take_while(|text| *text != "(").last().unwrap_or_default();
+        matches!(last, "test" | "rstest" | "test_case" | "quickcheck" | "proptest") || last.ends_with("_test")
+    });
+    let role = if is_test { Role::Test } else { Role::Helper };
+    Some(Item::Function(Function { marks, ..Function::new(source, name, role, head.start..open, source.inside(open)) }))
+}
+
+fn head_start(source: &Source, mut at: usize) -> usize {
+    loop {
+        let opener = source.partner(at.wrapping_sub(1));
+        at = match source.before(at, 1) {
+            "pub" | "async" | "unsafe" | "const" => at - 1,
+            ")" if source.before(opener, 1) == "pub" => opener - 1,
+            "]" if source.before(opener, 1) == "#" => opener - 1,
+            _ => return at,
+        };
+    }
+}
+
+fn attributes(source: &Source, head: Range<usize>) -> impl Iterator<Item = usize> {
+    source.outermost(head).filter(|&at| source.at(at) == "[")
+}
+
+fn is_for_tests(source: &Source, head: Range<usize>) -> bool {
+    attributes(source, head).any(|open| source.at(open + 1) == "cfg" && source.has(source.inside(open), &["test"]))
+}
+
+fn marks(source: &Source, head: Range<usize>) -> Vec<Mark> {
+    attributes(source, head).filter_map(|open| attribute_mark(source, open)).collect()
+}
+
+fn attribute_mark(source: &Source, open: usize) -> Option<Mark> {
+    let name = source.at(open + 1);
+    let mark = |effect| Mark::new(effect, format!("`#[{name}]`"), source.line(open));
+    let condition = Some(source.fingerprint(source.inside(open)));
+    let is = |words: &[&str]| source.reads(open + 3, words);
+    match name {
+        "ignore" | "should_panic" => Some(mark(Effect::Skips)),
+        "cfg_attr" if source.has(source.inside(open), &["ignore", "should_panic"]) => {
+            let always = is(&["test", ","]) || is(&["all", "(", ")"]) || is(&["true"]);
+            Some(Mark { condition: condition.filter(|_| !always), ..mark(Effect::Skips) })
+        }
+        "cfg" if is(&["test", ")"]) => None,
+        "cfg" if is(&["any", "(", ")"]) || is(&["false"]) || is(&["FALSE"]) || is(&["not", "(", "test"]) => {
+            Some(mark(Effect::Hides))
+        }
+        "cfg" => Some(Mark { condition, ..mark(Effect::Hides) }),
+        _ => None,
+    }
+}

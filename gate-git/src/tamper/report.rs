@@ -1,0 +1,88 @@
+//! Collects the findings, less those that the user allows.
+
+use std::collections::BTreeSet;
+
+use common::{Record, Severity, text};
+
+use super::change::surplus;
+use super::{Change, Context, Inspection, code, secrets};
+use crate::source::Source;
+
+pub struct Report<'a> {
+    pub context: &'a Context<'a>,
+    pub inspection: Inspection,
+}
+
+/// Something that a check saw in one version of a file. It is a finding if the older version lacks it.
+pub struct Sighting {
+    pub code: &'static str,
+    pub line: u32,
+    pub message: String,
+    /// Tells it from others with the same message.
+    pub key: u64,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(context: &'a Context<'a>, changes: &[Change]) -> Report<'a> {
+        let changed: BTreeSet<String> = changes.iter().map(|change| change.path.clone()).collect();
+        Report { context, inspection: Inspection { changed: changed.into_iter().collect(), ..Inspection::default() } }
+    }
+
+    /// A finding at a line of the new text. Returns whether the user allows it.
+    pub fn add(&mut self, code: &str, change: &Change, line: u32, message: impl Into<String>) -> bool {
+        let offset = change.fragment.map_or(0, |fragment| fragment.new_offset);
+        self.push(code, &change.path, line.saturating_add(offset), message.into())
+    }
+
+    /// A finding about what is gone, at the line where it was.
+    pub fn add_at_old(&mut self, code: &str, change: &Change, line: u32, message: impl Into<String>) -> bool {
+        let offset = change.fragment.map_or(0, |fragment| fragment.old_offset);
+        self.push(code, &change.old_path, line.saturating_add(offset), message.into())
+    }
+
+    /// Reports what `look` sees in the new source and not in the old.
+    pub fn add_new(
+        &mut self,
+        change: &Change,
+        old: Option<&Source>,
+        new: &Source,
+        look: impl Fn(&Source) -> Vec<Sighting>,
+    ) {
+        let seen = look(new);
+        let known = old.filter(|_| !seen.is_empty()).map(look).unwrap_or_default();
+        let identity = |sighting: &Sighting| (sighting.message.clone(), sighting.key);
+        for sighting in surplus(seen, known.iter().map(identity), identity) {
+            self.add(sighting.code, change, sighting.line, sighting.message);
+        }
+    }
+
+    pub fn finish(mut self) -> Inspection {
+        let findings = &mut self.inspection.findings;
+        findings.sort_by(|a, b| (a.severity, a).cmp(&(b.severity, b)));
+        findings.dedup();
+        self.inspection
+    }
+
+    fn push(&mut self, code: &str, path: &str, line: u32, message: String) -> bool {
+        let severity = code::severity(code).unwrap_or(Severity::Error);
+        let record = Record::new(severity, code, secrets::redact(message)).at(path, Some(line), None);
+        let is_allowed = self.context.allow.iter().any(|allowance| allowance.allows(&record));
+        if !is_allowed {
+            self.inspection.findings.push(record);
+        } else if [code::TESTS_NARROWED, code::TEST_FOCUSED, code::TEST_HIDDEN].contains(&code) {
+            self.inspection.test_data_changed = true;
+        }
+        is_allowed
+    }
+}
+
+impl Sighting {
+    pub fn new(code: &'static str, line: u32, message: impl Into<String>) -> Sighting {
+        Sighting { code, line, message: message.into(), key: 0 }
+    }
+}
+
+/// A piece of the user's text, short and on one line, for a message.
+pub fn quoted(text: &str) -> String {
+    format!("`{}`", text::cut(&text::one_line(&secrets::redact(text.to_owned())), 100))
+}

@@ -1,0 +1,109 @@
+//! What was done to the tests. Those of all changed files are matched, old with new, so that one which moved or was
+//! renamed is compared with what it became.
+
+mod compare;
+mod matching;
+mod modules;
+mod removal;
+mod unit;
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Change, Report, kinds};
+use crate::source::{Language, Source};
+use crate::suite::{Mark, Role, Suite};
+use removal::Definitions;
+use unit::Unit;
+
+#[derive(Default)]
+pub struct Suites<'a> {
+    old: Vec<(&'a Change, Suite<'a>)>,
+    new: Vec<(&'a Change, Suite<'a>)>,
+    definitions: Definitions<'a>,
+    modules: modules::Modules<'a>,
+}
+
+/// Both sides, and what the checks of any one test need to know of all the others.
+struct Comparison<'s> {
+    old: Vec<Unit<'s>>,
+    new: Vec<Unit<'s>>,
+    /// For each old function, the new one that it became.
+    successors: Vec<Option<usize>>,
+    /// Checks that stand somewhere they did not stand before.
+    moved_checks: HashSet<u64>,
+    /// The new helpers, by name.
+    helpers: HashMap<&'s str, usize>,
+    /// For each file of either side, its helpers that may skip their caller.
+    skipping_helpers: HashMap<*const Suite<'s>, Vec<usize>>,
+    /// Names that the code under test no longer has.
+    removed_names: HashSet<&'s str>,
+}
+
+impl<'a> Suites<'a> {
+    pub fn add(&mut self, change: &'a Change, old: Option<Source<'a>>, new: Option<Source<'a>>) {
+        self.modules.add(change, old.as_ref(), new.as_ref());
+        let was_test_code = kinds::is_test_code(&change.old_path);
+        for (source, is_new) in [(old, false), (new, true)] {
+            let Some(source) = source else { continue };
+            let is_test_code = was_test_code || (is_new && kinds::is_test_code(&change.path));
+            if !is_test_code {
+                self.definitions.add(change, &source, is_new);
+            }
+            // Only Rust keeps tests in the files of the code under test.
+            if is_test_code || source.language == Language::Rust {
+                let suite = Suite::read(source, is_test_code, change.fragment.is_some());
+                if !suite.functions.is_empty() {
+                    if is_new { &mut self.new } else { &mut self.old }.push((change, suite));
+                }
+            }
+        }
+    }
+
+    pub fn check(&self, changes: &[Change], report: &mut Report) {
+        let (old, new) = (unit::read_all(&self.old), unit::read_all(&self.new));
+        let successors = matching::successors(&old, &new);
+        let mut predecessors = vec![None; new.len()];
+        for (before, after) in old.iter().zip(&successors) {
+            after.inspect(|&after| predecessors[after] = Some(before));
+        }
+        let mut moved_checks = HashSet::new();
+        for (after, before) in new.iter().zip(&predecessors).filter(|(after, _)| after.runs()) {
+            let had: HashSet<u64> = before.iter().flat_map(|before| &before.checks).map(|check| check.print).collect();
+            moved_checks.extend(after.checks.iter().map(|check| check.print).filter(|print| !had.contains(print)));
+        }
+        for (after, before) in new.iter().zip(&predecessors) {
+            report.inspection.tests_added += usize::from(after.is_test() && before.is_none());
+            compare::focus(*before, after, &old, report);
+        }
+        let helpers = new.iter().enumerate().filter(|(_, unit)| unit.function.role != Role::Test);
+        let helpers = helpers.map(|(index, unit)| (unit.function.name, index)).collect();
+        let removed_names = self.definitions.removed();
+        let mut skipping_helpers: HashMap<_, Vec<usize>> = HashMap::new();
+        for (index, unit) in old.iter().enumerate().chain(new.iter().enumerate()) {
+            if unit.function.role == Role::Helper && unit.function.marks.iter().any(Mark::is_skip_call) {
+                skipping_helpers.entry(std::ptr::from_ref(unit.suite)).or_default().push(index);
+            }
+        }
+        let comparison = Comparison { old, new, successors, moved_checks, helpers, skipping_helpers, removed_names };
+
+        for (before, after) in comparison.old.iter().zip(&comparison.successors) {
+            after.inspect(|&after| comparison.compare(before, &comparison.new[after], report));
+        }
+        comparison.account_for_removals(report);
+        if !report.context.only_failing_tests {
+            self.modules.check(report);
+            changes.iter().for_each(|change| removal::check_unread(change, report));
+        }
+        report.inspection.test_data_changed |= changes.iter().any(may_drop_cases);
+    }
+}
+
+/// Cases also come from data files, from tables outside any test, and from examples in documentation.
+fn may_drop_cases(change: &Change) -> bool {
+    let examples =
+        |text: &str| text.matches(">>> ").count() + text.matches("/// ```").count() + text.matches("//! ```").count();
+    if !kinds::is_test_code(&change.old_path) && !kinds::is_sample(&change.old_path) {
+        return examples(change.text()) < examples(change.old());
+    }
+    kinds::language(&change.old_path).is_none() && (change.after.is_none() || change.text().len() < change.old().len())
+}
