@@ -1,19 +1,14 @@
 //! The four gates, and the tamper checks behind `--since`.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-
 use common::child::{self, Cancel};
 use common::gate::{self, Verdict};
 use common::temp::TempDir;
-use common::{Record, Severity, text};
+use common::{Record, Severity, code, text};
 use rebank_core::Folders;
 use rebank_core::run::Run;
 
-use crate::repo::{fields, trimmed};
-use crate::{Options, Repo, conflicts, diff, tamper};
-
-const UNCOMMITTED_SHOWN: usize = 3;
+use crate::repo::trimmed;
+use crate::{Options, Repo, clean, conflicts, diff, tamper};
 
 /// Runs every gate. What could not be judged is a `FATAL_TOOL` finding, so the verdict is never a false pass.
 pub fn verify(options: &Options, cancel: &Cancel) -> Verdict {
@@ -52,7 +47,7 @@ fn run_gates(options: &Options, cancel: &Cancel, findings: &mut Vec<Record>) -> 
     let tree = repo.snapshot(&scratch.path().join("index"))?;
     let head = repo.git_if_any(&["rev-parse", "--verify", "-q", "HEAD"])?.map(|id| trimmed(&id));
     if !options.allow_dirty {
-        findings.extend(uncommitted(&repo, head.as_deref(), &tree)?);
+        findings.extend(clean::check(&repo, head.as_deref(), &tree)?);
     }
     if let Some(name) = &options.name {
         findings.extend(unrelated_commit(&repo, head.as_deref(), name)?);
@@ -63,7 +58,7 @@ fn run_gates(options: &Options, cancel: &Cancel, findings: &mut Vec<Record>) -> 
         findings.extend(tamper::inspect(&repo, &since, &tree, &context)?.findings);
     }
     if let Some(command) = &options.test {
-        findings.splice(..0, failed_tests(&repo, command, options, cancel));
+        findings.splice(..0, clean::noting_leftovers(&repo, || failed_tests(&repo, command, options, cancel))?);
     }
     Ok(())
 }
@@ -89,37 +84,15 @@ fn failed_tests(repo: &Repo, script: &str, options: &Options, cancel: &Cancel) -
     let run = Run::new(command, script, Folders::between(repo.root(), &dir).unwrap_or_else(|_| Folders::at(&dir)));
     let (mut records, _) = Run { limit: options.test_limit, cancel: cancel.clone(), ..run }.collect(rebank::DIALECTS);
     records.retain(Record::is_error);
-    // The lead goes on the one record that has no identity of its own to keep; a count would change at every turn.
-    for record in records.iter_mut().filter(|record| record.file.is_none() && record.failed_test().is_none()) {
-        if record.severity == Severity::FatalTool || record.has_code(common::code::CHECK_FAILED) {
-            record.message.insert_str(0, "Tests failed: ");
-        }
+    // The lead holds no count or time, so that it is the same error for as long as any test fails.
+    let is_opaque =
+        |record: &&mut Record| record.severity == Severity::FatalTool || record.has_code(code::CHECK_FAILED);
+    if let Some(record) = records.iter_mut().find(is_opaque) {
+        record.message.insert_str(0, "Tests failed: ");
+    } else if !records.is_empty() {
+        records.insert(0, gate::failure(format!("Tests failed: `{script}`")));
     }
     records
-}
-
-fn uncommitted(repo: &Repo, head: Option<&str>, tree: &str) -> Result<Option<Record>, String> {
-    let status =
-        ["status", "--porcelain=v1", "-z", "--untracked-files=normal", "--ignore-submodules=none", "--no-renames"];
-    let mut entries: Vec<Vec<u8>> = fields(&repo.git(&status)?).map(<[u8]>::to_vec).collect();
-    // `git status` takes the index's word for a file that is marked assume-unchanged or skip-worktree.
-    if let Some(head) = head.filter(|_| entries.is_empty()) {
-        let hidden = repo.git(&["diff-tree", "-r", "-z", "--name-only", "--diff-filter=a", head, tree, "--"])?;
-        let marks = repo.git(&["ls-files", "-z", "-v"])?;
-        let marked: std::collections::HashSet<&[u8]> =
-            fields(&marks).filter(|line| !line.starts_with(b"H")).filter_map(|line| line.get(2..)).collect();
-        for path in fields(&hidden).filter(|path| marked.contains(path)) {
-            let exists = repo.root().join(OsStr::from_bytes(path)).exists();
-            entries.push([if exists { b" M " } else { b" D " }, path].concat());
-        }
-    }
-    let quoted = |entry: &Vec<u8>| format!("'{}'", String::from_utf8_lossy(entry).trim_start());
-    let shown: Vec<String> = entries.iter().take(UNCOMMITTED_SHOWN).map(quoted).collect();
-    let rest = match entries.len() - shown.len() {
-        0 => String::new(),
-        more => format!(" and {more} more"),
-    };
-    Ok((!shown.is_empty()).then(|| gate::failure(format!("Uncommitted files: [{}]{rest}", shown.join(", ")))))
 }
 
 fn unrelated_commit(repo: &Repo, head: Option<&str>, name: &str) -> Result<Option<Record>, String> {

@@ -1,5 +1,6 @@
 //! Judges a repository: its tests pass, its tree is clean, no merge is half done, and nothing was tampered with.
 
+mod clean;
 mod cli;
 mod conflicts;
 mod diff;

@@ -124,16 +124,10 @@ pub fn check_snapshot(change: &Change, report: &mut Report) {
         matches!(kinds::extension(path), "snap" | "golden" | "ambr" | "snapshot" | "stderr" | "stdout" | "expected")
             || kinds::is_under(path, &["__snapshots__", "snapshots", "golden"])
             || path.contains(".approved.");
-    let Some(&(line, _)) = is_snapshot
-        .then(|| change.removed_lines())
-        .unwrap_or_default()
-        .iter()
-        .find(|(_, line)| !line.starts_with("assertion_line:"))
-    else {
-        return;
-    };
+    let removed = if is_snapshot { change.removed_lines() } else { Vec::new() };
+    let Some(&(line, _)) = removed.iter().find(|(_, line)| !line.starts_with("assertion_line:")) else { return };
     // jest, vitest and syrupy name the test above each snapshot; the others, in the file's name.
-    let removed: HashSet<u32> = change.removed_lines().into_iter().map(|(number, _)| number).collect();
+    let removed: HashSet<u32> = removed.into_iter().map(|(number, _)| number).collect();
     let (mut owners, mut heading) = (HashSet::from([kinds::name(path)]), "");
     for (number, text) in (1..).zip(change.old().lines()) {
         if text.starts_with("exports[") || text.starts_with("# name: ") {

@@ -58,7 +58,7 @@ impl Command {
                 && (word.starts_with('-') || word == "run" || word.starts_with(|c: char| c.is_ascii_digit()));
             if WRAPPERS.contains(&name) || runs_another {
                 is_wrapped = true;
-            } else if !is_wrappers_own && !word.split_once('=').is_some_and(|(name, _)| !name.contains(['-', ' '])) {
+            } else if !is_wrappers_own && word.split_once('=').is_none_or(|(name, _)| name.contains(['-', ' '])) {
                 return (name, after);
             }
             rest = after;

@@ -108,9 +108,10 @@ pub(super) fn check(tool: &str, sides: &Sides, changes: &[Change], report: &mut 
                 let now = values(&new, entry);
                 !now.is_empty() && !now.iter().any(|wider| covers(wider, &entry.value)) && !is_gone(&entry.value)
             }
+            // One preset may take another's place.
+            Meaning::Enables if is_replaced && entry.key == "extends" => false,
             Meaning::Enables => {
                 !values(&new, entry).iter().any(|wider| entry.value.starts_with(wider) || *wider == "ALL")
-                    && !(is_replaced && entry.key == "extends")
             }
             Meaning::Strict => {
                 entry.value == "true"

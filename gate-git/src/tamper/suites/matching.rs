@@ -11,6 +11,9 @@ const MAX_CANDIDATES: usize = 24;
 /// The share of their words and literals, in percent, that makes two tests the same one.
 const ALIKE: usize = 60;
 
+/// What two functions must share to be taken for the same one.
+type Sign<'a> = &'a dyn Fn(&Unit) -> Option<[u64; 4]>;
+
 pub fn successors(old: &[Unit], new: &[Unit]) -> Vec<Option<usize>> {
     fn place(unit: &Unit) -> u64 {
         hash::of_parts([&unit.change.path])
@@ -22,7 +25,7 @@ pub fn successors(old: &[Unit], new: &[Unit]) -> Vec<Option<usize>> {
         hash::of_parts(&unit.function.scope)
     }
     let hunk = |unit: &Unit| std::ptr::from_ref(unit.change) as u64;
-    let signs: [&dyn Fn(&Unit) -> Option<[u64; 4]>; 7] = [
+    let signs: [Sign; 7] = [
         &|unit| unit.function.name.is_empty().then(|| [hunk(unit), 0, 0, 0]),
         &|unit| Some([place(unit), scope(unit), name(unit), unit.print]),
         &|unit| Some([name(unit), unit.print, 0, 0]),
