@@ -16,7 +16,7 @@ pub struct Flake8 {
 
 impl Dialect for Flake8 {
     fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
-        let place = line.place().filter(|_| line.indent == 0);
+        let place = line.place().filter(|place| line.indent == 0 && !place.file.starts_with("::"));
         let found = place.and_then(|place| Some((place, Finding::coded(place.rest.strip_prefix(": ")?)?)));
         let is_quoted = self.after_finding && is_snippet(line.trimmed);
         if let Some((place, finding)) = found.as_ref().filter(|_| !is_quoted) {

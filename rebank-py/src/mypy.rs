@@ -45,7 +45,7 @@ impl Dialect for Mypy {
         let wraps = previous.is_some_and(|length| length + first_word() >= NARROWEST_WRAP) && line.place().is_none();
         match &mut self.pending {
             Some(record) if wraps && record.message.len() < LONGEST_MESSAGE => {
-                record.message.extend([" ", line.trimmed]);
+                record.message.extend([if record.message.is_empty() { "" } else { " " }, line.trimmed]);
                 self.end_line(line, out)
             }
             _ => {
@@ -58,7 +58,7 @@ impl Dialect for Mypy {
     fn finish(&mut self, out: &mut Out) {
         let Some(mut record) = self.pending.take() else { return };
         if let Some((message, code)) = split_code(&record.message) {
-            record.code = Some(code.to_owned());
+            record.code.get_or_insert_with(|| code.to_owned());
             record.message.truncate(message.len());
         }
         if record.code.is_none() && record.message.to_ascii_lowercase().starts_with("invalid syntax") {

@@ -24,6 +24,7 @@ pub struct Traceback {
     last_line: Option<u64>,
     /// Frames without a header may be a cut log, or a mere `print_stack`.
     has_header: bool,
+    is_indented: bool,
     /// The exception before the link that was just read.
     cause: String,
     runs_before: u64,
@@ -68,6 +69,7 @@ impl Traceback {
     fn start(&mut self, line: &Line, has_header: bool, out: &mut Out) -> Claim {
         self.stack.clear();
         self.cause.clear();
+        self.is_indented = line.indent >= 4;
         self.stack.read(line.text, out);
         (self.last_line, self.has_header, self.runs_before) = (Some(line.number), has_header, out.unannounced_runs());
         Claim::Block
@@ -79,8 +81,9 @@ impl Traceback {
             return;
         }
         let syntax_error = stack.syntax_error(out);
-        // doctest quotes the header alone for an exception that it expects.
-        if syntax_error.is_none() && stack.best.owner().is_none() && stack.is_raised() {
+        // `doctest -v` quotes the exceptions that it expects, which have no frame in any file.
+        let is_in_a_file = stack.best.owner().is_some() && !stack.best.file.starts_with('<');
+        if self.is_indented && !is_in_a_file {
             return;
         }
         let said = [&stack.exception, &self.cause].into_iter().find(|said| !said.is_empty());

@@ -101,7 +101,7 @@ impl Unittest {
 
     fn read_heading(&mut self, line: &Line, out: &mut Out) -> bool {
         let id = ["FAIL: ", "ERROR: ", UNEXPECTED_SUCCESS].iter().find_map(|start| line.trimmed.strip_prefix(start));
-        let Some(id) = id.filter(|id| id.contains(" (") || id.ends_with(')')) else { return false };
+        let Some(id) = id.filter(|id| id.contains(" (") || !id.contains(' ')) else { return false };
         self.report(out);
         self.start(out);
         id.clone_into(&mut self.id);

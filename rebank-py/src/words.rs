@@ -43,7 +43,7 @@ pub fn found_errors(text: &str) -> Option<(u32, &str)> {
 }
 
 pub fn at_place(record: Record, place: &Place, out: &Out) -> Record {
-    record.at(out.path(place.file), Some(place.line), place.column)
+    record.at(out.path(place.file), Some(place.line), place.column.filter(|_| place.line > 0))
 }
 
 /// Makes up for failures that a runner counted and did not name.

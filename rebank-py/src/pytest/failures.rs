@@ -1,62 +1,27 @@
 //! Joins each failure's report to its id. A report has the place and the whole message, but only the summary at the
-//! end has the id, so reports wait here, packed into one buffer.
-
-use std::ops::Range;
+//! end has the id, so reports wait for it.
 
 use common::{Record, Severity};
 use rebank_core::{Out, Owner, Place};
 
 use super::lines::{Counts, Kind, Named, name_start};
+use super::reports::{List, ROOM, Report};
 use super::section::Section;
 use crate::stack::{SyntaxErrors, load_error};
 use crate::words::report_unnamed;
-
-/// Past this much text, only the first line of a message is kept.
-const ROOM_FOR_DETAIL: usize = 512 * 1024;
-/// Past this much, reports are dropped, and the summary's lines have to do.
-const ROOM: usize = 64 * 1024 * 1024;
-/// How many reports may be passed over, such as those that a test printed, to find the one that an id belongs to.
-const LOOK_AHEAD: usize = 32;
-/// Ends each field of a report in the buffer.
-const END: char = '\0';
 
 #[derive(Default)]
 pub struct Failures {
     failures: List,
     errors: List,
     syntax_errors: SyntaxErrors,
-}
-
-#[derive(Default)]
-struct List {
-    /// `heading`, `test_file`, `file` and `what` of each report.
-    text: String,
-    reports: Vec<Packed>,
-    next: usize,
-    /// The ids that `-v` printed, a line each.
-    verbose: String,
-    reported: u64,
-}
-
-struct Packed {
-    start: u32,
-    line: u32,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Report<'a> {
-    /// Empty with `--tb=line`.
-    heading: &'a str,
-    /// Empty if it is `file`.
-    test_file: &'a str,
-    file: &'a str,
-    line: u32,
-    what: &'a str,
+    /// The file that the last row of progress marks was for.
+    marked_file: String,
 }
 
 impl Failures {
     pub fn is_empty(&self) -> bool {
-        [&self.failures, &self.errors].iter().all(|list| list.reports.is_empty() && list.reported == 0)
+        [&self.failures, &self.errors].iter().all(|list| list.len() == 0 && list.reported == 0)
     }
 
     pub fn add_section(&mut self, kind: Kind, heading: &str, section: &Section, out: &mut Out) {
@@ -90,6 +55,17 @@ impl Failures {
         self.failures.push(Report { file, line: place.line, what, ..Report::default() });
     }
 
+    /// A row of progress marks. One with no file goes on with the file before, if there was one.
+    pub fn add_marks(&mut self, file: &str, row: &str) {
+        if !file.is_empty() {
+            file.clone_into(&mut self.marked_file);
+        }
+        if !self.marked_file.is_empty() {
+            self.failures.add_marks(&self.marked_file, row.matches('F').count());
+            self.errors.add_marks(&self.marked_file, row.matches('E').count());
+        }
+    }
+
     pub fn add_verbose(&mut self, named: &Named) {
         let verbose = &mut self.list(named.kind).verbose;
         if verbose.len() < ROOM && named.subtest.is_empty() {
@@ -114,10 +90,7 @@ impl Failures {
             (_, "") => failure(id, what),
             (_, subtest) => failure(&format!("{id} {subtest}"), what),
         };
-        out.emit(match report.file {
-            "" => record.at(out.path(file.unwrap_or(id)), None, None),
-            file => record.at(out.path(file), Some(report.line), None),
-        });
+        out.emit(report.place(record, file.unwrap_or(id), out));
         list.reported += 1;
     }
 
@@ -130,88 +103,25 @@ impl Failures {
                 }
             }
             let list = self.list(kind);
-            for at in list.next..list.reports.len() {
-                let report = list.report(at);
-                let is_due = !summary_named[kind as usize] || list.reported < counted;
-                if is_due && !report.heading.starts_with("ERROR collecting ") {
-                    let record = failure(&report.likely_id(out), report.what);
-                    let placed = !report.file.is_empty();
-                    out.emit(if placed { record.at(out.path(report.file), Some(report.line), None) } else { record });
-                    list.reported += 1;
+            let mut reported = list.reported;
+            if list.next < list.len() {
+                for (at, marked_file) in list.marked_files().enumerate().skip(list.next) {
+                    let mut report = list.report(at);
+                    report.test_file = marked_file.unwrap_or(report.test_file);
+                    let is_due = !summary_named[kind as usize] || reported < counted;
+                    if is_due && !report.heading.starts_with("ERROR collecting ") {
+                        out.emit(report.place(failure(&report.likely_id(out), report.what), report.test_file, out));
+                        reported += 1;
+                    }
                 }
             }
-            report_unnamed("pytest", counted.saturating_sub(list.reported), out);
+            report_unnamed("pytest", counted.saturating_sub(reported), out);
         }
     }
 
     fn list(&mut self, kind: Kind) -> &mut List {
         if kind == Kind::Failure { &mut self.failures } else { &mut self.errors }
     }
-}
-
-impl List {
-    fn push(&mut self, report: Report) {
-        let Report { heading, test_file, file, line, mut what } = report;
-        let Some(start) = u32::try_from(self.text.len()).ok().filter(|_| self.text.len() < ROOM) else { return };
-        if self.text.len() > ROOM_FOR_DETAIL {
-            what = what.split('\n').next().unwrap_or(what);
-        }
-        for field in [heading, test_file, file] {
-            self.text.push_str(field.split(END).next().unwrap_or(field));
-            self.text.push(END);
-        }
-        self.text.push_str(what);
-        self.reports.push(Packed { start, line });
-    }
-
-    fn report(&self, at: usize) -> Report<'_> {
-        let end = self.reports.get(at + 1).map_or(self.text.len(), |next| next.start as usize);
-        let mut fields = self.text[self.reports[at].start as usize..end].splitn(4, END);
-        let mut field = || fields.next().unwrap_or_default();
-        Report { heading: field(), test_file: field(), file: field(), what: field(), line: self.reports[at].line }
-    }
-
-    /// Reports and summary lines come in the same order, but some failures have no report, and some reports are false.
-    fn find(&self, named: &Named, is_full: bool) -> Option<usize> {
-        let mut ahead: Range<usize> = self.next..self.reports.len().min(self.next + LOOK_AHEAD);
-        let next = ahead.clone().next()?;
-        let (id, said) = named.split();
-        if self.report(next).heading.is_empty() {
-            let start = said.strip_suffix("...").unwrap_or(said);
-            let says_the_same = |&at: &usize| self.report(at).what.starts_with(start);
-            return if said.is_empty() { is_full.then_some(next) } else { ahead.find(says_the_same) };
-        }
-        let name = name_start(id).map(|name| &id[name..]).filter(|_| named.subtest.is_empty());
-        name.and_then(|name| ahead.find(|&at| is_heading_of(self.report(at).name(), name))).or(Some(next))
-    }
-}
-
-impl Report<'_> {
-    /// `TestTake.test_left[1]`.
-    fn name(&self) -> &str {
-        let starts = ["ERROR at setup of ", "ERROR at teardown of ", "[doctest] "];
-        starts.iter().find_map(|start| self.heading.strip_prefix(start)).unwrap_or(self.heading)
-    }
-
-    /// The id that the summary would have given, as far as the report shows it.
-    fn likely_id(&self, out: &Out) -> String {
-        let file = if self.test_file.is_empty() { self.file } else { self.test_file };
-        let (path, parameters) = self.name().split_at(self.name().find(['[', ' ']).unwrap_or(self.name().len()));
-        let path = if self.heading.starts_with("[doctest]") { path.to_owned() } else { path.replace('.', "::") };
-        match (path.is_empty(), file.is_empty() || file.ends_with("conftest.py")) {
-            (true, _) => "(unnamed test)".to_owned(),
-            (false, true) => format!("{path}{parameters}"),
-            (false, false) => format!("{}::{path}{parameters}", out.path(file)),
-        }
-    }
-}
-
-/// A heading has `.` where an id has `::`.
-fn is_heading_of(heading: &str, name: &str) -> bool {
-    fn plain(text: &str) -> impl Iterator<Item = u8> {
-        text.bytes().filter(|byte| !matches!(byte, b'.' | b':'))
-    }
-    heading == name || plain(heading).eq(plain(name))
 }
 
 fn failure(id: &str, what: &str) -> Record {

@@ -72,6 +72,12 @@ pub fn progress(text: &str) -> Option<(&str, bool)> {
     Some((before.strip_suffix(' ')?.trim_ascii_end(), done == all))
 }
 
+/// `tests/test_a.py ..F  [ 40%]`.
+pub fn file_marks(text: &str) -> Option<(&str, &str)> {
+    let (file, row) = progress(text).map_or(text, |(before, _)| before).rsplit_once(' ')?;
+    (file.ends_with(".py") && Counts::default().add_marks(row)).then_some((file, row))
+}
+
 impl Counts {
     /// Adds a row of progress marks. Returns false, and adds nothing, if the text is anything else.
     pub fn add_marks(&mut self, marks: &str) -> bool {

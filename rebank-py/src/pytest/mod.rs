@@ -15,6 +15,7 @@
 
 mod failures;
 mod lines;
+mod reports;
 mod run;
 mod section;
 mod trouble;

@@ -98,7 +98,7 @@ impl Run {
     }
 
     pub fn finish(mut self, out: &mut Out) {
-        let was_quoting_passes = self.part == Part::Quoting;
+        let (was_quoting, was_quoting_passes) = (self.is_quoting(), self.part == Part::Quoting);
         self.enter(Part::Open, out);
         let had_failures = !self.failures.is_empty();
         let is_complete = !self.has_header && self.progress_complete == Some(true) && !was_quoting_passes;
@@ -108,7 +108,7 @@ impl Run {
         let Some(counts) = counts else {
             self.refusal.into_iter().for_each(|record| out.emit(record));
             // Unless failures explain it, a quiet run that stops short is cut like any other.
-            if !self.has_header && !had_failures && (self.progress_complete.is_some() || was_quoting_passes) {
+            if !self.has_header && !had_failures && (self.progress_complete.is_some() || was_quoting) {
                 out.tests_started();
             }
             return;
@@ -125,10 +125,10 @@ impl Run {
     fn read_frame(&mut self, line: &Line, out: &mut Out) -> bool {
         let banner = title(line.text, '=');
         let last_line = lines::counts(banner.unwrap_or(line.text));
-        if banner == Some(START) && self.is_quoting() {
+        if banner.is_some_and(|banner| self.opens_nested_run(banner)) {
             self.nested = self.nested.saturating_add(1);
         } else if self.nested > 0 {
-            self.nested -= u32::from(banner.and(last_line).is_some());
+            self.nested -= u32::from(last_line.is_some());
         } else if banner.is_some() && !self.is_full_width(line) {
             return false;
         } else if let Some(counts) = last_line {
@@ -148,6 +148,16 @@ impl Run {
             return false;
         }
         true
+    }
+
+    /// Whether the banner cannot be this run's, whose parts come once each and in a fixed order.
+    fn opens_nested_run(&self, banner: &str) -> bool {
+        match (banner, self.part) {
+            (START, _) => self.is_quoting(),
+            ("ERRORS", Part::Captured(_) | Part::Quoting) => self.nested == 0,
+            ("FAILURES", Part::Captured(Kind::Failure) | Part::Quoting) => self.nested == 0,
+            _ => false,
+        }
     }
 
     fn read_banner(&mut self, banner: &str, line: &Line, out: &mut Out) -> bool {
@@ -186,7 +196,10 @@ impl Run {
             self.failures.name(&named, is_full, out);
         } else if let Some((row, complete)) = marks(line) {
             self.marks.add_marks(row);
+            self.failures.add_marks("", row);
             self.progress_complete = Some(complete);
+        } else if let Some((file, row)) = lines::file_marks(text).filter(|_| self.part == Part::Running) {
+            self.failures.add_marks(file, row);
         } else if self.part != Part::Summary && fatal_error(line.text).is_some() {
             self.part = Part::Open;
             return false;
