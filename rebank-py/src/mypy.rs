@@ -33,7 +33,8 @@ impl Dialect for Mypy {
             self.previous = Some(0);
             return Claim::Block;
         }
-        if line.indent > 0 || line.is_blank() {
+        // A wrap between the two spaces before a code leaves one of them.
+        if line.indent > usize::from(self.pending.is_some()) || line.is_blank() {
             self.finish(out);
             return Claim::No;
         }

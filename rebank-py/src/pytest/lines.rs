@@ -66,7 +66,9 @@ pub fn counts(text: &str) -> Option<Counts> {
 
 /// What precedes `[ 40%]` or `[2/5]`, and whether that says that the run is complete.
 pub fn progress(text: &str) -> Option<(&str, bool)> {
-    let (before, share) = text.strip_suffix(']')?.rsplit_once('[')?;
+    let inner = text.strip_suffix(']')?;
+    let open = inner.bytes().rposition(|byte| byte == b'[')?;
+    let (before, share) = (&inner[..open], &inner[open + 1..]);
     let (done, rest) = leading_number(share.trim_ascii_start())?;
     let all = if rest == "%" { 100 } else { rest.strip_prefix('/')?.parse().ok()? };
     Some((before.strip_suffix(' ')?.trim_ascii_end(), done == all))
@@ -74,14 +76,15 @@ pub fn progress(text: &str) -> Option<(&str, bool)> {
 
 /// `tests/test_a.py ..F  [ 40%]`.
 pub fn file_marks(text: &str) -> Option<(&str, &str)> {
-    let (file, row) = progress(text).map_or(text, |(before, _)| before).rsplit_once(' ')?;
-    (file.ends_with(".py") && Counts::default().add_marks(row)).then_some((file, row))
+    let text = progress(text).map_or(text, |(before, _)| before);
+    let (file, row) = text.split_at(text.len() - text.bytes().rev().take_while(is_mark).count());
+    Some((file.strip_suffix(' ').filter(|file| file.ends_with(".py"))?, row))
 }
 
 impl Counts {
     /// Adds a row of progress marks. Returns false, and adds nothing, if the text is anything else.
     pub fn add_marks(&mut self, marks: &str) -> bool {
-        if marks.is_empty() || !marks.bytes().all(|mark| b".FEsxXRuy,-".contains(&mark)) {
+        if marks.is_empty() || !marks.bytes().all(|mark| is_mark(&mark)) {
             return false;
         }
         let count = |wanted: &[u8]| marks.bytes().filter(|mark| wanted.contains(mark)).count() as u64;
@@ -145,6 +148,10 @@ impl<'a> Named<'a> {
 pub fn name_start(text: &str) -> Option<usize> {
     let colon = memchr::memchr_iter(b':', text.as_bytes()).find(|&at| !text[at + 1..].starts_with(['\\', '/']))?;
     text[colon..].starts_with("::").then_some(colon + 2)
+}
+
+fn is_mark(byte: &u8) -> bool {
+    matches!(byte, b'.' | b'F' | b'E' | b's' | b'x' | b'X' | b'R' | b'u' | b'y' | b',' | b'-')
 }
 
 fn is_whole_name(name: &str) -> bool {
