@@ -83,6 +83,7 @@ impl Mypy {
         self.finish(out);
         let record = match kind {
             "note" => return Claim::Line,
+            _ if message.starts_with("INTERNAL ERROR") => Record::tool_error(format!("mypy: {message}")),
             "warning" => Record::new(Severity::Warning, "", message),
             // An error about a whole file stops mypy before it checks anything, unless it has a code.
             _ if is_config || (place.line == 0 && split_code(message).is_none()) => Record::tool_error(message),

@@ -17,13 +17,19 @@ use crate::PY_SYNTAX;
 use crate::finding::{Finding, is_snippet};
 use crate::words::{add_line, found_errors, is_python_file};
 
-/// A bad value gets no usage line, so only the value's name shows that the complaint is ruff's.
-const VALUES: [&str; 5] = ["<RULE_CODE>", "<OUTPUT_FORMAT>", "<TARGET_VERSION>", "<LINE_LENGTH>", "<CONFIG_OPTION>"];
+/// How ruff's argument parser complains. Nothing names the program, and it is a tool's error whichever that is.
+const BAD_ARGUMENTS: [&str; 5] = [
+    "unexpected argument '",
+    "unrecognized subcommand '",
+    "invalid value '",
+    "a value is required for '",
+    "the argument '",
+];
 const NOTHING_CHECKED: [&str; 3] = ["warning: No Python files found", "warning: Failed to lint ", "error: Failed to "];
 
 #[derive(Default)]
 pub struct Ruff {
-    /// The last line at the margin that a later one may show to be ruff's: a finding, a file or a complaint.
+    /// The last line at the margin that a later one may show to be ruff's: a finding or a file.
     heading: String,
     heading_line: u64,
     in_snippet: bool,
@@ -98,10 +104,8 @@ impl Ruff {
         if let Some(file) = text.strip_prefix("Would reformat: ").or_else(|| text.strip_prefix("would reformat ")) {
             let record = Record::new(Severity::Error, "unformatted", "File would be reformatted");
             out.emit(record.at(out.path(file), None, None));
-        } else if text.starts_with("Usage: ruff") && self.heading.starts_with("error: ") {
-            out.emit(Record::tool_error(format!("ruff: {}", std::mem::take(&mut self.heading))));
-        } else if text.starts_with("error: invalid value ") && VALUES.iter().any(|value| text.contains(value)) {
-            out.emit(Record::tool_error(format!("ruff: {text}")));
+        } else if let Some(said) = text.strip_prefix("error: ").filter(|said| is_bad_argument(said)) {
+            out.emit(Record::tool_error(said));
         } else if NOTHING_CHECKED.iter().any(|start| text.starts_with(start)) && is_about_python(text) {
             out.emit_unless_succeeded(Record::tool_error(format!("ruff: {text}")));
         } else {
@@ -129,6 +133,10 @@ fn grouped<'a>(file: &'a str, text: &'a str) -> Option<(Place<'a>, Finding<'a>)>
 
 fn is_checked(file: &str) -> bool {
     is_python_file(file) || file.contains(".ipynb:") || file.ends_with("pyproject.toml") || file.ends_with(".md")
+}
+
+fn is_bad_argument(said: &str) -> bool {
+    BAD_ARGUMENTS.iter().any(|start| said.starts_with(start))
 }
 
 fn is_about_python(text: &str) -> bool {

@@ -77,7 +77,7 @@ impl Failures {
     pub fn name(&mut self, named: &Named, is_full: bool, out: &mut Out) {
         let list = self.list(named.kind);
         let (id, said) = named.split();
-        let at = list.find(named, is_full);
+        let at = list.find(id, said, named.subtest, is_full);
         list.next = at.map_or(list.next, |at| at + 1);
         let report = at.map(|at| list.report(at)).unwrap_or_default();
         if report.heading.starts_with("ERROR collecting ") {

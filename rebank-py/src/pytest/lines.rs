@@ -30,15 +30,21 @@ pub struct Named<'a> {
 }
 
 /// The title in `==== title ====`.
-pub fn title(text: &str, mark: char) -> Option<&str> {
-    let inner = text.strip_prefix(mark)?.strip_suffix(mark)?.trim_matches(mark);
-    inner.strip_prefix(' ')?.strip_suffix(' ').filter(|title| title.contains(|c| c != mark && c != ' '))
+#[inline]
+pub fn title(text: &str, mark: u8) -> Option<&str> {
+    let start = text.bytes().position(|byte| byte != mark).filter(|&start| start > 0)?;
+    let end = text.bytes().rposition(|byte| byte != mark).filter(|&last| last + 1 < text.len())?;
+    let title = text.get(start..=end)?.strip_prefix(' ')?.strip_suffix(' ')?;
+    title.bytes().any(|byte| byte != mark && byte != b' ').then_some(title)
 }
 
 /// `2 failed, 1 passed in 0.14s`, with or without its banner.
 pub fn counts(text: &str) -> Option<Counts> {
     if !matches!(text.as_bytes(), [b'0'..=b'9' | b'n', .., b's' | b')']) {
         return None;
+    }
+    if !text.starts_with("no ") {
+        leading_number(text)?;
     }
     let (parts, time) = text.rsplit_once(" in ")?;
     let seconds = time.split(' ').next()?;

@@ -3,7 +3,7 @@
 use common::Record;
 use rebank_core::Out;
 
-use super::lines::{Named, name_start};
+use super::lines::name_start;
 
 /// Past this much text, only the first line of a message is kept.
 const ROOM_FOR_DETAIL: usize = 512 * 1024;
@@ -89,16 +89,15 @@ impl List {
     }
 
     /// Reports and summary lines come in the same order, but some failures have no report, and some reports are false.
-    pub fn find(&self, named: &Named, is_full: bool) -> Option<usize> {
+    pub fn find(&self, id: &str, said: &str, subtest: &str, is_full: bool) -> Option<usize> {
         let mut ahead = self.next..self.reports.len().min(self.next + LOOK_AHEAD);
         let next = ahead.clone().next()?;
-        let (id, said) = named.split();
         if self.report(next).heading.is_empty() {
             let start = said.strip_suffix("...").unwrap_or(said);
             let says_the_same = |&at: &usize| self.report(at).what.starts_with(start);
             return if said.is_empty() { is_full.then_some(next) } else { ahead.find(says_the_same) };
         }
-        let name = name_start(id).map(|name| &id[name..]).filter(|_| named.subtest.is_empty());
+        let name = name_start(id).map(|name| &id[name..]).filter(|_| subtest.is_empty());
         name.and_then(|name| ahead.find(|&at| is_heading_of(self.report(at).name(), name))).or(Some(next))
     }
 }

@@ -54,12 +54,12 @@ enum Part {
 impl Run {
     pub fn may_start(line: &Line) -> bool {
         match line.text.as_bytes() {
-            [b'=', ..] => title(line.trimmed, '=').is_some_and(|title| {
+            [b'=', ..] => title(line.trimmed, b'=').is_some_and(|title| {
                 [START, SUMMARY, "FAILURES", "ERRORS"].contains(&title)
                     || QUOTING.contains(&title)
                     || lines::counts(title).is_some()
             }),
-            [b'!', ..] => title(line.trimmed, '!').is_some_and(is_interruption),
+            [b'!', ..] => title(line.trimmed, b'!').is_some_and(is_interruption),
             [b'E' | b'F' | b'C', ..] if is_coverage_failure(line.text) => true,
             [b'.' | b'F' | b'E' | b's' | b'x' | b'X' | b'R' | b'u' | b',', .., b']'] => marks(line).is_some(),
             // `tail` may have left only the end of the summary.
@@ -72,7 +72,8 @@ impl Run {
     pub fn is_over_before(&self, line: &Line) -> bool {
         let is_past_tests = self.progress_complete == Some(true) || self.part == Part::Summary;
         !self.is_quoting()
-            && (title(line.trimmed, '=') == Some(START) || (!self.has_header && is_past_tests && marks(line).is_some()))
+            && (title(line.trimmed, b'=') == Some(START)
+                || (!self.has_header && is_past_tests && marks(line).is_some()))
     }
 
     pub fn is_quoting(&self) -> bool {
@@ -123,7 +124,7 @@ impl Run {
 
     /// The banners and the last line.
     fn read_frame(&mut self, line: &Line, out: &mut Out) -> bool {
-        let banner = title(line.text, '=');
+        let banner = title(line.text, b'=');
         let last_line = lines::counts(banner.unwrap_or(line.text));
         if banner.is_some_and(|banner| self.opens_nested_run(banner)) {
             self.nested = self.nested.saturating_add(1);
@@ -139,7 +140,7 @@ impl Run {
             self.counts = Some(counts);
         } else if let Some(banner) = banner {
             return self.read_banner(banner, line, out);
-        } else if let Some(said) = title(line.text, '!').filter(|_| self.is_full_width(line)) {
+        } else if let Some(said) = title(line.text, b'!').filter(|_| self.is_full_width(line)) {
             if is_interruption(said) {
                 out.emit(Record::tool_error(format!("pytest was stopped before its tests were done: {said}")));
             }
@@ -213,7 +214,7 @@ impl Run {
     }
 
     fn read_failures(&mut self, kind: Kind, line: &Line, out: &mut Out) {
-        if let Some(heading) = title(line.text, '_').filter(|_| self.is_full_width(line)) {
+        if let Some(heading) = title(line.text, b'_').filter(|_| self.is_full_width(line)) {
             // pytest-cov heads its table in the same way.
             let part = if heading.starts_with("coverage: platform") { Part::Open } else { Part::Report(kind) };
             self.enter(part, out);
@@ -227,7 +228,7 @@ impl Run {
                 self.failures.add_line(&place, what, out);
             }
         } else if self.part == Part::Report(kind) {
-            let ends = title(line.text, '-').or_else(|| title(line.text, '=')).is_some() && self.is_full_width(line);
+            let ends = title(line.text, b'-').or_else(|| title(line.text, b'=')).is_some() && self.is_full_width(line);
             if ends { self.enter(Part::Captured(kind), out) } else { self.section.read(line, out) }
         }
     }
