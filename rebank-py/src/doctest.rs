@@ -36,7 +36,7 @@ impl Dialect for Doctest {
                 if !(self.raised && (self.stack.read(line.text, out) || self.stack.is_raised())) {
                     add_line(&mut self.said, line.text);
                 }
-                self.raised |= line.text == "Exception raised:";
+                self.raised |= line.trimmed == "Exception raised:";
                 return Claim::Block;
             }
             self.finish(out);

@@ -12,7 +12,7 @@ use rebank_core::{Claim, Dialect, Line, Out, Place};
 use crate::PY_SYNTAX;
 use crate::words::{at_place, found_errors, is_python_file};
 
-/// `--pretty` wraps at the terminal's width, 80 in a pipe. A word that fitted well within that was not wrapped.
+/// `--pretty` wraps at the terminal's width, 80 in a pipe. Two lines that would fit well within that are not one.
 const NARROWEST_WRAP: usize = 60;
 const LONGEST_MESSAGE: usize = 4000;
 const REFUSALS: [&str; 4] = ["can't read file", "can't decode file", "Cannot ", "error: "];
@@ -42,8 +42,7 @@ impl Dialect for Mypy {
         if claim != Claim::No {
             return claim;
         }
-        let first_word = || line.text.find(' ').unwrap_or(line.text.len());
-        let wraps = previous.is_some_and(|length| length + first_word() >= NARROWEST_WRAP) && line.place().is_none();
+        let wraps = previous.is_some_and(|length| length + line.text.len() >= NARROWEST_WRAP) && line.place().is_none();
         match &mut self.pending {
             Some(record) if wraps && record.message.len() < LONGEST_MESSAGE => {
                 record.message.extend([if record.message.is_empty() { "" } else { " " }, line.trimmed]);

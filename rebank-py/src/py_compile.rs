@@ -30,7 +30,7 @@ pub struct PyCompile {
 impl Dialect for PyCompile {
     fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
         if !self.stack.is_in_frames() {
-            return self.start(line.text, out);
+            return self.start(line.text.trim_ascii_end(), out);
         }
         let is_mine = self.stack.read(line.text, out);
         if is_mine && self.stack.is_in_frames() {

@@ -117,10 +117,10 @@ impl Unittest {
     fn read_failure(&mut self, line: &Line, out: &mut Out) {
         match self.part {
             Part::Description if is_rule(line.text, b'-') => self.part = Part::Traceback,
-            Part::Traceback if matches!(line.text, "Stdout:" | "Stderr:") => self.part = Part::CapturedOutput,
+            Part::Traceback if matches!(line.trimmed, "Stdout:" | "Stderr:") => self.part = Part::CapturedOutput,
             Part::Traceback if !is_rule(line.text, b'-') => {
                 // doctest names its example's place in the message, at the margin.
-                if let Some(example) = Frame::parse(line.text) {
+                if let Some(example) = Frame::parse(line.text.trim_ascii_end()) {
                     self.stack.best.offer(example.file, example.line, out);
                 } else if self.stack.is_raised() || !self.plain.starts_with("AssertionError: Failed doctest") {
                     if !self.stack.read(line.text, out) {
@@ -174,6 +174,7 @@ impl Unittest {
 }
 
 fn is_rule(text: &str, mark: u8) -> bool {
+    let text = text.trim_ascii_end();
     text.len() == RULE_WIDTH && text.bytes().all(|byte| byte == mark)
 }
 

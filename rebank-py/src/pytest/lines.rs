@@ -1,6 +1,6 @@
 //! The shapes of pytest's single lines.
 
-use rebank_core::leading_number;
+use rebank_core::{Line, leading_number};
 
 /// What a run's last line says, or its progress marks.
 #[derive(Clone, Copy, Default)]
@@ -85,6 +85,24 @@ pub fn file_marks(text: &str) -> Option<(&str, &str)> {
     let text = progress(text).map_or(text, |(before, _)| before);
     let (file, row) = text.split_at(text.len() - text.bytes().rev().take_while(is_mark).count());
     Some((file.strip_suffix(' ').filter(|file| file.ends_with(".py"))?, row))
+}
+
+/// A row of `-q`'s progress marks, and whether it is the last.
+pub fn marks<'a>(line: &Line<'a>) -> Option<(&'a str, bool)> {
+    progress(line.text).filter(|(row, _)| Counts::default().add_marks(row))
+}
+
+pub fn is_interruption(said: &str) -> bool {
+    ["KeyboardInterrupt", "_pytest.outcomes.Exit", "session-timeout"].iter().any(|start| said.starts_with(start))
+}
+
+pub fn is_coverage_failure(text: &str) -> bool {
+    text.starts_with("FAIL Required test coverage of ")
+        || text.strip_prefix("ERROR: ").unwrap_or(text).starts_with("Coverage failure: total of ")
+}
+
+pub fn is_absolute(file: &str) -> bool {
+    matches!(file.as_bytes(), [b'/' | b'<', ..] | [_, b':', b'\\' | b'/', ..])
 }
 
 impl Counts {

@@ -33,6 +33,10 @@ pub struct Pytest {
 
 impl Dialect for Pytest {
     fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
+        // Some logs pad their lines, and a banner is known by its last character.
+        if line.text.ends_with(' ') {
+            return self.read(&Line::new(line.text.trim_ascii_end(), line.number), out);
+        }
         let claim = self.trouble.read(line, out);
         if claim != Claim::No {
             return claim;

@@ -4,7 +4,7 @@ use common::{Record, Severity, code};
 use rebank_core::{Claim, Line, Out};
 
 use super::failures::Failures;
-use super::lines::{self, Counts, Kind, Named, title};
+use super::lines::{self, Counts, Kind, Named, is_absolute, is_coverage_failure, is_interruption, marks, title};
 use super::section::Section;
 use crate::crash::fatal_error;
 
@@ -254,22 +254,4 @@ impl Run {
         // On Windows a banner is one short.
         line.text.len() + 1 >= self.width.max(NARROWEST)
     }
-}
-
-/// A row of `-q`'s progress marks, and whether it is the last.
-fn marks<'a>(line: &Line<'a>) -> Option<(&'a str, bool)> {
-    lines::progress(line.text).filter(|(row, _)| Counts::default().add_marks(row))
-}
-
-fn is_interruption(said: &str) -> bool {
-    ["KeyboardInterrupt", "_pytest.outcomes.Exit", "session-timeout"].iter().any(|start| said.starts_with(start))
-}
-
-fn is_coverage_failure(text: &str) -> bool {
-    text.starts_with("FAIL Required test coverage of ")
-        || text.strip_prefix("ERROR: ").unwrap_or(text).starts_with("Coverage failure: total of ")
-}
-
-fn is_absolute(file: &str) -> bool {
-    matches!(file.as_bytes(), [b'/' | b'<', ..] | [_, b':', b'\\' | b'/', ..])
 }
