@@ -21,6 +21,9 @@ pub const LANGUAGE: Language = Language {
     check: check::check,
 };
 
+/// Only parses the files: quick enough for every edit, since it loads neither their project nor their imports.
+pub const SYNTAX_ALONE: Language = Language { check: check::syntax::check, ..LANGUAGE };
+
 const FILTER: Filter =
     Filter { name: "rebank-ts", dialects: &[DIALECTS, rebank_js::DIALECTS], languages: &[&LANGUAGE] };
 

@@ -9,6 +9,7 @@ mod loose;
 mod mirror;
 mod projects;
 mod session;
+pub mod syntax;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
