@@ -4,6 +4,7 @@ mod agent;
 mod commands;
 pub mod config;
 mod engine;
+mod hook;
 mod journal;
 mod judge;
 mod problem;

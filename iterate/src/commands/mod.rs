@@ -30,6 +30,7 @@ pub const COMMANDS: &[Tool] = &[
     steps::VALIDATE,
     steps::NEXT,
     steps::COMPLETE,
+    crate::hook::HOOK,
 ];
 
 /// What a command works with.

@@ -63,6 +63,11 @@ impl Home {
         self.folder.join("index")
     }
 
+    /// A file of the work tree's that belongs to no one loop.
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.folder.join(name)
+    }
+
     pub fn lock(&self) -> Result<Lock, String> {
         self.lock_within(LOCK_PATIENCE)
     }

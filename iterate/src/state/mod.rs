@@ -16,6 +16,9 @@ pub(crate) use ledger::{Counted, Ledger, is_tampering};
 pub(crate) use row::Rank;
 pub use row::Row;
 
+/// The note that names the conversation which a loop belongs to. `resume` clears it, so that another can take over.
+pub(crate) const CLAIM: &str = "claim";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
@@ -198,6 +201,7 @@ impl State {
             Entry::Cancelled { reason } => self.stop(Status::Cancelled, reason),
             Entry::Resumed { allow, more_iterations, runner } => {
                 self.settings.allow.extend(allow);
+                self.notes.remove(CLAIM);
                 self.grant(at, more_iterations, runner);
             }
             Entry::Noted { key, value } => drop(self.notes.insert(key, value)),
