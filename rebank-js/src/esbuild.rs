@@ -102,8 +102,8 @@ impl Esbuild {
         } else if let Some(errors) = summary_errors(line.trimmed) {
             self.errors.settle(errors, "run esbuild with --log-limit=0", out);
             self.body = Some(1);
-        } else if excerpt::heading(line.text).is_some() {
-            self.crash = Some(Box::new(Crash::start(line.text, out)));
+        } else if excerpt::heading(line.trimmed).is_some() {
+            self.crash = Some(Box::new(Crash::start(line.trimmed, out)));
         } else {
             return false;
         }

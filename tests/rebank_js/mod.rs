@@ -1,5 +1,5 @@
 //! rebank-js against the real node and the real checkers.
 
-mod cut;
+mod damaged;
 mod files;
 mod runs;

@@ -108,7 +108,7 @@ impl Biome {
         let blanks = if line.is_blank() { self.body.unwrap_or_default() + 1 } else { 0 };
         self.body = Some(blanks);
         match self.open.as_mut().map(|open| &mut open.said) {
-            Some(Some((_, message))) if line.indent >= 4 => continue_message(message, line.trimmed),
+            Some(Some((_, message))) if line.indent >= 4 && !line.is_blank() => continue_message(message, line.trimmed),
             Some(Some(_)) => self.finish(out),
             Some(said) => *said = marked(line.trimmed).map(|(is_error, words)| (is_error, words.to_owned())),
             None => {}

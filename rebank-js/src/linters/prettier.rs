@@ -22,14 +22,14 @@ pub struct Prettier {
 
 impl Dialect for Prettier {
     fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
-        if line.text == "Checking formatting..." {
+        if line.trimmed == "Checking formatting..." {
             self.checking = true;
             return Claim::Line;
         }
         if let Some(words) = line.text.strip_prefix("[error]") {
             return self.read_error(words.trim(), line.number, out);
         }
-        let Some(words) = line.text.strip_prefix("[warn] ") else {
+        let Some(words) = line.trimmed.strip_prefix("[warn] ") else {
             self.checking =
                 self.checking && !line.text.starts_with("All matched") && !line.text.starts_with("Error occ");
             return Claim::No;

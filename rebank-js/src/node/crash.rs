@@ -72,7 +72,7 @@ impl Watcher {
         if line.indent > 0 || !(starts_excerpt() || starts_error() || is_last_line(line.text)) {
             return Claim::No;
         }
-        let crash = self.open.insert(Box::new(Crash::start(line.text, out)));
+        let crash = self.open.insert(Box::new(Crash::start(line.trimmed, out)));
         if crash.stage == Stage::Message { Claim::No } else { Claim::Block }
     }
 
@@ -133,7 +133,7 @@ impl Crash {
             Stage::Stack if line.is_blank() || ["... ", "Emitted '"].iter().any(|s| line.trimmed.starts_with(s)) => {
                 Stage::Stack
             }
-            Stage::Properties if line.text == "}" => Stage::Stack,
+            Stage::Properties if line.text.trim_ascii_end() == "}" => Stage::Stack,
             Stage::Properties if line.indent > 0 || line.is_blank() => Stage::Properties,
             _ => return false,
         };
@@ -164,10 +164,10 @@ impl Crash {
 
 /// The heading follows whatever the program last wrote, even if that lacked a line end.
 fn heading_after_other_text<'a>(line: &Line<'a>, out: &Out) -> Option<&'a str> {
-    let (before, _) = rebank_core::trailing_number(line.text).filter(|_| line.indent == 0)?;
-    before.strip_suffix(':').filter(|file| source::is_script(file) && excerpt::heading(line.text).is_none())?;
+    let (before, _) = rebank_core::trailing_number(line.trimmed).filter(|_| line.indent == 0)?;
+    before.strip_suffix(':').filter(|file| source::is_script(file) && excerpt::heading(line.trimmed).is_none())?;
     let start = line.text.find("file://").or_else(|| line.text.find(out.root().to_str()?))?;
-    Some(&line.text[start..]).filter(|heading| excerpt::heading(heading).is_some())
+    Some(&line.trimmed[start..]).filter(|heading| excerpt::heading(heading).is_some())
 }
 
 fn is_last_line(text: &str) -> bool {

@@ -31,7 +31,7 @@ impl Dialect for Node {
                 return claim;
             }
         }
-        if let Some(place) = line.text.strip_prefix(UNSETTLED).and_then(Place::whole) {
+        if let Some(place) = line.trimmed.strip_prefix(UNSETTLED).and_then(Place::whole) {
             let record = Record::new(Severity::Error, code::RUNTIME_ERROR, "a top-level await never settled");
             out.emit(Spot::of(place, out).mark(record));
             return Claim::Line;

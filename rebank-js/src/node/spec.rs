@@ -70,7 +70,7 @@ struct Title<'a> {
 
 /// The test file that this line of the tree fails as a whole.
 pub fn failed_file<'a>(line: &Line<'a>) -> Option<&'a str> {
-    let title = Title::of(line.text.strip_prefix("✖ ")?);
+    let title = Title::of(line.text.trim_ascii_end().strip_prefix("✖ ")?);
     (title.is_timed && source::is_script(title.name)).then_some(title.name)
 }
 
@@ -87,8 +87,7 @@ impl Spec {
     pub fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
         if let Some(entry) = &mut self.entry {
             // An empty line within a message is indented, unless a log has trimmed it.
-            let is_over =
-                entry.thrown.has_stack() || (line.text.is_empty() && entry.thrown.last_words().starts_with('\''));
+            let is_over = entry.thrown.has_stack() || (line.text.is_empty() && entry.thrown.is_string());
             let goes_on = if line.is_blank() { !is_over } else { line.indent > entry.indent };
             if goes_on {
                 entry.thrown.read(line.trimmed, out);
@@ -102,7 +101,7 @@ impl Spec {
             }
             self.end_run(out);
         }
-        if line.text == "✖ failing tests:" || line.text == "Failed tests:" {
+        if line.indent == 0 && matches!(line.trimmed, "✖ failing tests:" | "Failed tests:") {
             self.in_list = true;
             return Claim::Line;
         }

@@ -78,7 +78,7 @@ impl Thrown {
         let starts_cause = trimmed == "Cause:" || trimmed.starts_with("Caused by: ");
         self.text_ended |= starts_cause && !self.text.is_empty();
         if !self.text_ended && self.text.len() < MAX_TEXT && !(trimmed.is_empty() && self.text.is_empty()) {
-            self.text.extend([&text::cut(line, MAX_LINE), "\n"]);
+            self.text.extend([&text::cut(line.trim_ascii_end(), MAX_LINE), "\n"]);
         }
     }
 
@@ -102,6 +102,11 @@ impl Thrown {
     /// The last line of text so far.
     pub fn last_words(&self) -> &str {
         self.text.lines().next_back().unwrap_or_default()
+    }
+
+    /// What was thrown is a quoted string, so no stack will follow.
+    pub fn is_string(&self) -> bool {
+        self.text.starts_with('\'')
     }
 
     pub fn has_stack(&self) -> bool {
