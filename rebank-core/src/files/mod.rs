@@ -1,5 +1,6 @@
 //! File mode: finds the files that the arguments name, and hands each language's to its checker.
 
+mod ignored;
 mod parallel;
 mod toolchain;
 mod walk;
@@ -65,7 +66,7 @@ pub fn check(languages: &[&Language], targets: &[PathBuf], checking: &Checking) 
         let mut problems = Vec::new();
         match path.metadata() {
             Ok(metadata) if metadata.is_dir() => {
-                let files = walk::files(&path, |file| language_of(file).is_some(), &mut problems);
+                let files = walk::files(&path, &checking.root, |file| language_of(file).is_some(), &mut problems);
                 if files.is_empty() {
                     let kinds = languages.iter().map(|language| language.name).collect::<Vec<_>>().join(", ");
                     problems.push(format!("the folder {} has no file to check ({kinds})", target.display()));
