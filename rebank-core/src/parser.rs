@@ -12,6 +12,8 @@ use crate::{Claim, Dialect, Dialects, Folders, Line, Out, TestCount, prefix};
 
 /// Past this many labels, the one that has been quiet longest is closed.
 const MAX_LANES: usize = 64;
+/// A container may run turbo, whose task may run concurrently.
+const MAX_NESTED_LABELS: usize = 3;
 
 pub struct Parser {
     splitter: LineSplitter,
@@ -43,7 +45,8 @@ pub fn parse(dialects: Dialects, folders: Folders, output: &[u8]) -> (Vec<Record
 
 impl Parser {
     pub fn new(dialects: Dialects, folders: Folders) -> Parser {
-        let lanes = Lanes { dialects, plain: Lane::new(dialects, ""), labelled: Vec::new(), out: Out::new(folders) };
+        let (plain, out) = (Lane::new(dialects, ""), Out::new(folders));
+        let lanes = Lanes { dialects, plain, labelled: Vec::new(), labels: String::new(), out };
         Parser { splitter: LineSplitter::default(), unescaped: String::new(), lanes }
     }
 
@@ -105,6 +108,8 @@ struct Lanes {
     plain: Lane,
     /// The one that spoke last is last.
     labelled: Vec<Lane>,
+    /// The present line's, each ended by a line feed.
+    labels: String,
     out: Out,
 }
 
@@ -120,26 +125,33 @@ impl Lanes {
     }
 
     fn read(&mut self, line: &str) {
-        let line = prefix::without_timestamp(line);
-        let Some((label, text)) = prefix::split_label(line) else { return self.plain.read(line, &mut self.out) };
-        if let Some(at) = self.labelled.iter().rposition(|lane| lane.label == label) {
-            self.labelled[at..].rotate_left(1);
-        } else if self.plain.offer_to_holder(line, &mut self.out) {
-            // Inside a block, what looks like a new label is quoted text.
-            return;
-        } else {
-            self.open_lane(label);
+        let mut text = prefix::without_timestamp(line);
+        self.labels.clear();
+        for _ in 0..MAX_NESTED_LABELS {
+            let Some((label, rest)) = prefix::split_label(text) else { break };
+            let is_nested = !self.labels.is_empty();
+            self.labels.extend([label, "\n"]);
+            if let Some(at) = self.labelled.iter().rposition(|lane| lane.label == self.labels) {
+                self.labelled[at..].rotate_left(1);
+            } else {
+                let outer = self.labelled.last_mut().filter(|_| is_nested).unwrap_or(&mut self.plain);
+                // Inside a block, what looks like a new label is quoted text.
+                if outer.offer_to_holder(text, &mut self.out) {
+                    return;
+                }
+                self.open_lane(label);
+            }
+            text = prefix::without_timestamp(rest);
         }
-        if let Some(lane) = self.labelled.last_mut() {
-            lane.read(prefix::without_timestamp(text), &mut self.out);
-        }
+        let lane = self.labelled.last_mut().filter(|_| !self.labels.is_empty()).unwrap_or(&mut self.plain);
+        lane.read(text, &mut self.out);
     }
 
     fn open_lane(&mut self, label: &str) {
         if self.labelled.len() == MAX_LANES {
             self.labelled.remove(0).finish(&mut self.out);
         }
-        let mut lane = Lane::new(self.dialects, label);
+        let mut lane = Lane::new(self.dialects, &self.labels);
         lane.entered.extend(workspace::folder_of_label(&self.out.folders.root, label));
         self.labelled.push(lane);
     }

@@ -15,17 +15,9 @@ const LONGEST_LABEL: usize = 100;
 
 /// The line without a CI system's time and mark-up.
 pub fn without_timestamp(line: &str) -> &str {
-    let rest = match line.as_bytes() {
-        [b'0'..=b'9', ..] => after_timestamp(line),
-        [b'[', b'0'..=b'9', ..] => after_timestamp(&line[1..]),
-        _ => None,
-    };
-    let Some(rest) = rest.or_else(|| after_job_and_step(line)) else { return line };
-    // GitLab names the stream: `01O `, or `00E+` for a line that goes on.
-    if let [b'0', b'0'..=b'9', b'O' | b'E', b' ' | b'+', ..] = rest.as_bytes() {
-        return &rest[4..];
-    }
-    ["##[error]", "##[warning]"].iter().find_map(|mark| rest.strip_prefix(mark)).unwrap_or(rest)
+    // A CI job may print `docker logs -t`.
+    let once = without_one_timestamp(line);
+    if once.len() == line.len() { line } else { without_one_timestamp(without_one_timestamp(once)) }
 }
 
 /// The name of the process that printed the line, and what it printed.
@@ -39,6 +31,20 @@ pub fn split_label(line: &str) -> Option<(&str, &str)> {
         }
         _ => None,
     }
+}
+
+fn without_one_timestamp(line: &str) -> &str {
+    let rest = match line.as_bytes() {
+        [b'0'..=b'9', ..] => after_timestamp(line),
+        [b'[', b'0'..=b'9', ..] => after_timestamp(&line[1..]),
+        _ => None,
+    };
+    let Some(rest) = rest.or_else(|| after_job_and_step(line)) else { return line };
+    // GitLab names the stream: `01O `, or `00E+` for a line that goes on.
+    if let [b'0', b'0'..=b'9', b'O' | b'E', b' ' | b'+', ..] = rest.as_bytes() {
+        return &rest[4..];
+    }
+    ["##[error]", "##[warning]"].iter().find_map(|mark| rest.strip_prefix(mark)).unwrap_or(rest)
 }
 
 fn after_timestamp(text: &str) -> Option<&str> {
