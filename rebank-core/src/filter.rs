@@ -73,6 +73,10 @@ impl Filter {
         let from_here = here != checking.root;
         let files: Vec<PathBuf> =
             files.iter().map(|file| if from_here { here.join(file) } else { file.clone() }).collect();
+        let is_passed_over = |file: &PathBuf| file.is_file() && !self.languages.iter().any(|it| it.owns(file));
+        if self.languages.len() > 1 && files.iter().all(is_passed_over) {
+            output::warn(self.name, "no file is of a kind that it checks; to parse a log, give it on stdin");
+        }
         files::check(self.languages, &files, &checking).iter().for_each(|record| self.print(record, output));
     }
 

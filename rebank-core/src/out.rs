@@ -105,7 +105,13 @@ impl Out {
 
     /// The path for a record, from the one printed: relative or absolute, Windows, or a `file://` URL.
     pub fn path(&self, printed: &str) -> String {
-        self.folders.resolve(self.entered.last().unwrap_or(&self.folders.start), printed)
+        let innermost = self.folders.resolve(self.entered.last().unwrap_or(&self.folders.start), printed);
+        let exists = |file: &String| self.folders.root.join(file).exists();
+        if self.entered.len() < 2 || exists(&innermost) {
+            return innermost;
+        }
+        // Under `make -j`, any of the folders that are open may be speaking.
+        self.entered.iter().rev().map(|base| self.folders.resolve(base, printed)).find(exists).unwrap_or(innermost)
     }
 
     pub fn owner(&self, printed: &str) -> Owner {

@@ -26,11 +26,15 @@ impl Dialect for Make {
             return Claim::No;
         };
         if let Some(folder) = words.strip_prefix("Entering directory ") {
-            let base = out.folders.base(folder.trim_matches(['\'', '`', '‘', '’']));
+            let base = base_of(folder, out);
             out.entered.truncate(MAX_DEPTH);
             out.entered.push(base);
-        } else if words.starts_with("Leaving directory ") {
-            out.entered.pop();
+        } else if let Some(folder) = words.strip_prefix("Leaving directory ") {
+            // Under `-j`, folders are left in any order.
+            let base = base_of(folder, out);
+            if let Some(at) = out.entered.iter().rposition(|entered| *entered == base) {
+                out.entered.remove(at);
+            }
         } else if could_not_run(words) {
             // The shell may have said the same a line earlier.
             if !out.seen.blind && !out.waiting.iter().flatten().any(|record| record.has_code(common::code::TOOL_ERROR))
@@ -42,6 +46,10 @@ impl Dialect for Make {
         }
         Claim::Line
     }
+}
+
+fn base_of(quoted: &str, out: &Out) -> String {
+    out.folders.base(quoted.trim_matches(['\'', '`', '‘', '’']))
 }
 
 /// What follows `make: ` or `make[2]: `.

@@ -24,12 +24,18 @@ const COULD_NOT_RUN: [&str; 6] = [
 pub struct Npm {
     /// The package's folder that this dialect has entered, to be left when the next script starts.
     entered: Option<String>,
+    last_script: String,
+    blank_line: Option<u64>,
+    header_line: Option<u64>,
 }
 
 impl Dialect for Npm {
     fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
         if let Some(header) = line.text.strip_prefix("> ") {
-            return self.enter_package(header, out);
+            return self.enter_package(header, line.number, out);
+        }
+        if line.text.is_empty() {
+            self.blank_line = Some(line.number);
         }
         let Some(rest) = line.text.strip_prefix("npm ") else { return Claim::No };
         let Some(words) = rest.strip_prefix("error").or_else(|| rest.strip_prefix("ERR!")) else { return Claim::No };
@@ -43,25 +49,41 @@ impl Dialect for Npm {
 }
 
 impl Npm {
-    /// `NAME@VERSION SCRIPT`, to which pnpm adds the folder.
-    fn enter_package(&mut self, header: &str, out: &mut Out) -> Claim {
-        let mut words = header.splitn(3, ' ');
-        let (Some((name, version)), Some(_script)) = (words.next().and_then(|id| id.rsplit_once('@')), words.next())
-        else {
-            return Claim::No;
-        };
-        if name.is_empty() || version.starts_with(|c: char| !c.is_ascii_digit()) {
-            return Claim::No;
+    /// A script's header is two lines after an empty one: `NAME@VERSION SCRIPT`, to which pnpm adds the folder, and
+    /// the command. A package without a version prints the script's name alone.
+    fn enter_package(&mut self, header: &str, number: u64, out: &mut Out) -> Claim {
+        if self.header_line.take().is_some_and(|line| line + 1 == number) {
+            return Claim::Line;
         }
+        let mut words = header.splitn(3, ' ');
+        let id = words.next().and_then(|id| id.rsplit_once('@'));
+        let id = id.filter(|(name, version)| !name.is_empty() && !version.starts_with(|c: char| !c.is_ascii_digit()));
+        let folder = match (id, words.next(), words.next()) {
+            (Some(_), Some(_), Some(folder)) if folder.starts_with('/') => Some(out.folders.base(folder)),
+            (Some((name, _)), Some(_), None) => workspace::folder_of_package(&out.folders.root, name),
+            (None, None, _) if self.blank_line == Some(number - 1) => self.folder_of_unversioned(header, out),
+            _ => return Claim::No,
+        };
         if self.entered.take().is_some_and(|folder| out.entered.last() == Some(&folder)) {
             out.entered.pop();
         }
-        self.entered = match words.next() {
-            Some(folder) if folder.starts_with('/') => Some(out.folders.base(folder)),
-            Some(_) => return Claim::No,
-            None => workspace::folder_of_package(&out.folders.root, name),
-        };
+        self.last_script = header.rsplit(' ').next().unwrap_or(header).to_owned();
+        (self.entered, self.header_line) = (folder, Some(number));
         out.entered.extend(self.entered.clone());
         Claim::Line
+    }
+
+    /// npm goes through the packages in order, so it is the next one after the last that has this script.
+    fn folder_of_unversioned(&self, script: &str, out: &Out) -> Option<String> {
+        let folders = workspace::unversioned_with_script(&out.folders.root, script);
+        let is_next = |folder: &String| Some(folder) > self.entered.as_ref();
+        // The root's own script comes first, when it has one.
+        let starts_at_root = self.entered.is_none() && self.last_script != script;
+        let root_has_it = folders.first().is_some_and(String::is_empty);
+        folders
+            .into_iter()
+            .filter(|folder| !folder.is_empty())
+            .find(is_next)
+            .filter(|_| !(starts_at_root && root_has_it))
     }
 }

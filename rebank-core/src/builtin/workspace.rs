@@ -1,7 +1,7 @@
 //! Finds a package's folder in an npm, yarn or pnpm workspace, since its tools print paths relative to that.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use common::input;
 use serde_json::Value;
@@ -21,28 +21,33 @@ pub fn folder_of_label(root: &Path, label: &str) -> Option<String> {
 
 /// The package's folder, relative to the root. `None` for the root's own package.
 pub fn folder_of_package(root: &Path, name: &str) -> Option<String> {
-    let top = manifest(root)?;
-    let is_workspace = top.get("workspaces").is_some() || root.join("pnpm-workspace.yaml").is_file();
-    if !is_workspace || top["name"] == name {
-        return None;
-    }
-    let mut level = vec![root.to_owned()];
-    for _ in 0..MAX_DEPTH {
-        let mut deeper = Vec::new();
-        for entry in level.iter().filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten() {
-            let folder_name = entry.file_name().to_string_lossy().into_owned();
-            let passed_over = folder_name.starts_with('.') || VENDORED.contains(&&*folder_name);
-            if passed_over || !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                continue;
-            }
-            if manifest(&entry.path()).is_some_and(|package| package["name"] == name) {
-                return Some(common::paths::shown(root, &entry.path()));
-            }
-            deeper.push(entry.path());
-        }
-        level = deeper;
-    }
-    None
+    let (folder, _) = packages(root).find(|(_, package)| package["name"] == name)?;
+    Some(folder).filter(|folder| !folder.is_empty())
+}
+
+/// In order. The root's own folder is empty.
+pub fn unversioned_with_script(root: &Path, script: &str) -> Vec<String> {
+    let fits = |package: &Value| package.get("version").is_none() && package["scripts"].get(script).is_some();
+    let mut folders: Vec<String> = packages(root).filter(|(_, package)| fits(package)).map(|(at, _)| at).collect();
+    folders.sort();
+    folders
+}
+
+/// The folder and manifest of each package, the nearest first. There is none unless the root is a workspace.
+fn packages(root: &Path) -> impl Iterator<Item = (String, Value)> {
+    let is_workspace = |top: Value| top.get("workspaces").is_some() || root.join("pnpm-workspace.yaml").is_file();
+    let top = manifest(root).is_some_and(is_workspace).then(|| vec![root.to_owned()]);
+    let levels = std::iter::successors(top, |level| Some(level.iter().flat_map(|it| subfolders(it)).collect()));
+    levels.take(MAX_DEPTH + 1).flatten().filter_map(move |folder| {
+        Some((folder.strip_prefix(root).ok()?.to_string_lossy().into_owned(), manifest(&folder)?))
+    })
+}
+
+fn subfolders(folder: &Path) -> Vec<PathBuf> {
+    let is_own = |name: &str| !name.starts_with('.') && !VENDORED.contains(&name);
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+    folders.filter(|entry| is_own(&entry.file_name().to_string_lossy())).map(|entry| entry.path()).collect()
 }
 
 fn manifest(folder: &Path) -> Option<Value> {

@@ -100,7 +100,7 @@ struct Problem {
 impl Dialect for Build {
     fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
         if let Some(open) = &mut self.open {
-            let is_detail = line.indent > 0 && (line.text.starts_with('\t') || line.text.contains("imports "));
+            let is_detail = line.text.starts_with('\t') && super::test::package_line(line.text).is_none();
             if is_detail || (open.spot.is_none() && open.message.text().ends_with(':') && !line.is_blank()) {
                 open.message.push(line.text);
                 self.section.iter_mut().for_each(|(last, _)| *last = line.number);

@@ -26,6 +26,7 @@ pub struct Crash {
     pub spot: Option<Spot>,
     /// Until this is true, the first line may be anybody's.
     pub has_stack: bool,
+    is_over: bool,
     message_lines: u32,
     in_standard_library: bool,
 }
@@ -46,13 +47,17 @@ impl Crash {
     /// Whether the line is part of the crash.
     pub fn read(&mut self, line: &Line, out: &Out) -> bool {
         let text = line.text;
+        self.is_over |= text.starts_with("exit status ") || line.opens_other_output();
+        if self.is_over {
+            return false;
+        }
         if (text.starts_with("goroutine ") && text.ends_with("]:")) || text == "runtime stack:" {
             self.has_stack = true;
         } else if !self.has_stack {
             return self.read_message(line);
-        } else if line.indent > 0 {
+        } else if text.starts_with('\t') || (line.indent > 0 && text.contains(".go:")) {
             self.read_frame(line, out);
-        } else if text.starts_with("created by ") || (text.ends_with(')') && text.contains('(') && !is_result(text)) {
+        } else if text.starts_with("created by ") || is_call(text) {
             self.read_function(text.trim_start_matches("created by "));
         } else {
             return line.is_blank() || text.starts_with("...") || text.starts_with("[originating from ");
@@ -100,6 +105,6 @@ impl Crash {
     }
 }
 
-fn is_result(text: &str) -> bool {
-    text.starts_with("--- ") || text.starts_with("ok ")
+fn is_call(text: &str) -> bool {
+    text.ends_with(')') && text.split_once('(').is_some_and(|(name, _)| !name.contains([' ', ':']))
 }

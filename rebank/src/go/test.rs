@@ -39,6 +39,10 @@ impl Dialect for GoTest {
         self.crash.take_if(|crash| !crash.has_stack);
         let is_in_progress = self.package.is_some() || self.crash.is_some();
         if let Some((verdict, name, rest)) = package_line(text) {
+            // A crash ends a package only as a failure.
+            if self.crash.is_some() && verdict != "FAIL" {
+                self.finish(out);
+            }
             self.end_package(verdict, name, rest, out);
             return Claim::Line;
         }
@@ -142,7 +146,7 @@ fn count(package: &Package, out: &mut Out) {
 }
 
 /// The verdict, the package and the rest. With `-cover`, a package without tests has no verdict.
-fn package_line(text: &str) -> Option<(&str, &str, &str)> {
+pub fn package_line(text: &str) -> Option<(&str, &str, &str)> {
     let (verdict, rest) = match text.as_bytes() {
         [b'o', b'k', b' ', b' ', b'\t', ..]
         | [b'?', b' ', b' ', b' ', b'\t', ..]

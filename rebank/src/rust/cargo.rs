@@ -65,11 +65,13 @@ pub struct Cargo {
     building: bool,
 }
 
+#[derive(Default)]
 struct Refusal {
     message: Excerpt,
     /// The script of one of the project's own packages.
     is_own_script: bool,
     in_cause: bool,
+    in_script_output: bool,
     panic: Option<Panic>,
 }
 
@@ -94,7 +96,7 @@ impl Dialect for Cargo {
             return Claim::No;
         }
         let is_own_script = words.starts_with(BUILD_SCRIPT) && words.contains(" (") && !words.contains("://");
-        self.open = Some(Refusal { message: Excerpt::of(words), is_own_script, in_cause: false, panic: None });
+        self.open = Some(Refusal { message: Excerpt::of(words), is_own_script, ..Refusal::default() });
         Claim::Block
     }
 
@@ -118,7 +120,12 @@ impl Refusal {
             self.in_cause = true;
             return true;
         }
-        let Some(text) = line.text.strip_prefix("  ").filter(|_| self.in_cause) else { return line.is_blank() };
+        // Only a script's output has empty lines inside it.
+        self.in_cause &= self.in_script_output || !line.is_blank();
+        let text = line.text.strip_prefix("  ").filter(|_| self.in_cause && !line.opens_other_output());
+        let Some(text) = text else { return line.is_blank() };
+        self.in_script_output |= text.starts_with("--- std");
+        self.in_cause = !text.starts_with("note: run with `RUST_BACKTRACE");
         if let Some(panic) = Panic::start(text, out) {
             self.panic = Some(panic);
         } else if let Some(process) = text.strip_prefix("process didn't exit successfully: ") {

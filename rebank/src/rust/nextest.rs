@@ -56,7 +56,7 @@ impl Dialect for Nextest {
         let Some(run) = &mut self.0 else { return Claim::No };
         if let Some((status, test)) = status_line(line) {
             run.read_status(status, test, out);
-        } else if run.counted.is_some() && line.indent == 0 && !line.is_blank() {
+        } else if run.counted.is_some() && ((line.indent == 0 && !line.is_blank()) || line.opens_other_output()) {
             self.finish(out);
             return Claim::No;
         } else if let Some(failure) = run.current.and_then(|at| run.waiting.get_mut(at)) {

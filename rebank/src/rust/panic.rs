@@ -161,7 +161,7 @@ pub struct Uncaught(Option<Panic>);
 impl Dialect for Uncaught {
     fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
         if let Some(panic) = &mut self.0 {
-            let is_part = panic.read(line.text, false, out);
+            let is_part = !line.opens_other_output() && panic.read(line.text, false, out);
             if !is_part || panic.part == Part::Over {
                 self.finish(out);
             }

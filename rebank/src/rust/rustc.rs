@@ -15,7 +15,7 @@ use std::collections::HashSet;
 use std::hash::BuildHasher;
 
 use common::{Record, Severity, text};
-use rebank_core::{Claim, Dialect, Line, Out, Owner, Place};
+use rebank_core::{Claim, Dialect, Line, Out, Owner, Place, leading_number};
 
 use super::lints::{self, Lints};
 use crate::evidence::{Excerpt, Spot, placed};
@@ -86,7 +86,10 @@ impl Dialect for Rustc {
                 self.read_header(line, out)
             }
             _ if line.indent == 0 => self.read_short(line, out),
-            _ => Claim::No,
+            _ => {
+                self.header.take_if(|_| line.opens_other_output());
+                Claim::No
+            }
         }
     }
 
@@ -213,8 +216,9 @@ impl Diagnostic {
         } else if ["note:", "help:", "warning: this was"].iter().any(|start| line.text.starts_with(start)) {
             self.in_notes = true;
         } else {
-            let is_snippet = line.text.starts_with(|c: char| c.is_ascii_digit()) || line.text.starts_with("...");
-            return is_snippet || line.indent > 0;
+            let after_number = leading_number(line.text).map_or("", |(_, rest)| rest);
+            let is_snippet = [" |", " +", " -", " ~", "  "].iter().any(|mark| after_number.starts_with(mark));
+            return is_snippet || line.text.starts_with("...") || (line.indent > 0 && !line.opens_other_output());
         }
         true
     }

@@ -29,15 +29,13 @@ impl Dialect for Rustfmt {
             return Claim::No;
         }
         match line.text.as_bytes().first() {
+            _ if line.opens_other_output() || line.text.starts_with("--- ") => return self.leave(out),
             Some(b'-' | b'+') => self.report(line.text[1..].trim(), out),
             // A log may have lost the space before an empty line of context.
             Some(b' ') | None if self.next.is_some() || !line.text.is_empty() => {
                 self.next.iter_mut().for_each(|spot| spot.line = spot.line.saturating_add(1));
             }
-            _ => {
-                self.finish(out);
-                return Claim::No;
-            }
+            _ => return self.leave(out),
         }
         Claim::Block
     }
@@ -49,6 +47,11 @@ impl Dialect for Rustfmt {
 }
 
 impl Rustfmt {
+    fn leave(&mut self, out: &mut Out) -> Claim {
+        self.finish(out);
+        Claim::No
+    }
+
     fn report(&mut self, changed: &str, out: &mut Out) {
         if let Some(spot) = self.next.take() {
             let message = format!("not formatted, run `cargo fmt`: {}", text::cut(changed, 200));
