@@ -97,7 +97,7 @@ impl Esbuild {
             self.errors.emit(record.at(out.path(place.file), Some(place.line), column), out);
         }
         self.finish(out);
-        if line.indent >= 2 {
+        if line.indent >= 2 && !line.opens_other_output() {
             self.body = Some(0);
         } else if let Some(errors) = summary_errors(line.trimmed) {
             self.errors.settle(errors, "run esbuild with --log-limit=0", out);

@@ -97,6 +97,7 @@ impl Tsc {
         let depth = line.indent.saturating_sub(self.margin);
         let text = line.trimmed;
         match self.state {
+            _ if line.opens_other_output() => State::Outside,
             State::Message { has_frame: true } if line.is_blank() => State::SourceLine,
             State::Message { .. } if depth >= 2 && !line.is_blank() && self.diagnostic(text).is_none() => {
                 let record = self.pending.as_mut().filter(|record| record.message.len() < LONGEST_MESSAGE);

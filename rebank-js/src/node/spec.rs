@@ -89,6 +89,7 @@ impl Spec {
             // An empty line within a message is indented, unless a log has trimmed it.
             let is_over = entry.thrown.has_stack() || (line.text.is_empty() && entry.thrown.is_string());
             let goes_on = if line.is_blank() { !is_over } else { line.indent > entry.indent };
+            let goes_on = goes_on && !(self.in_list && line.opens_other_output());
             if goes_on {
                 entry.thrown.read(line.trimmed, out);
                 return Claim::Block;
