@@ -34,12 +34,12 @@ impl<'a> Line<'a> {
         self.trimmed.is_empty()
     }
 
-    /// Whether this is how Python or cargo starts to speak. Those lines are indented, so a dialect whose block goes on
-    /// for as long as the indent does must ask, or it takes the next tool's error for the end of its own.
+    /// Whether this is how Python, jest or cargo starts to speak. Those lines are indented, so a dialect whose block
+    /// goes on for as long as the indent does must ask, or it takes the next tool's error for its own.
     pub fn opens_other_output(&self) -> bool {
         const CARGO: [&str; 5] = ["   Compiling ", "    Checking ", "    Finished ", "     Running ", "   Doc-tests "];
         match self.indent {
-            2 => self.trimmed.starts_with("File \"") || self.trimmed.starts_with("+ Exception Group Traceback"),
+            2 => ["File \"", "+ Exception Group Traceback", "● "].iter().any(|start| self.trimmed.starts_with(start)),
             3..=5 => CARGO.iter().any(|start| self.text.starts_with(start)),
             _ => false,
         }

@@ -116,9 +116,12 @@ fn assert_joins_give_the_union(join: impl Fn(&str, &str) -> Option<String>) {
 fn one_output_after_another_gives_the_records_of_both() {
     let project = Project::new();
     // A run that never ends takes what follows for its own output, and is fatal for that.
-    let is_cut_short =
-        |output: &str| parse(&project, output).iter().any(|it| it.message.contains("never gave its summary"));
-    assert_joins_give_the_union(|first, second| (!is_cut_short(first)).then(|| [first, second].concat()));
+    let is_fatal = |output: &str| parse(&project, output).iter().any(|record| record.has_code(code::TOOL_ERROR));
+    // Output that starts in the middle of a list may as well be the end of the block before it.
+    let lacks_its_start = |output: &str| output.starts_with("    tests::");
+    assert_joins_give_the_union(|first, second| {
+        (!is_fatal(first) && !lacks_its_start(second)).then(|| [first, second].concat())
+    });
 }
 
 #[test]
