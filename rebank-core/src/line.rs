@@ -39,6 +39,8 @@ impl<'a> Line<'a> {
     pub fn opens_other_output(&self) -> bool {
         const CARGO: [&str; 5] = ["   Compiling ", "    Checking ", "    Finished ", "     Running ", "   Doc-tests "];
         match self.indent {
+            // `go test -cover`, of a package without tests.
+            1 => self.text.starts_with('\t') && self.text.contains("\t\t"),
             2 => ["File \"", "+ Exception Group Traceback", "● "].iter().any(|start| self.trimmed.starts_with(start)),
             3..=5 => CARGO.iter().any(|start| self.text.starts_with(start)),
             _ => false,

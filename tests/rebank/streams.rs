@@ -60,6 +60,14 @@ fn colour_line_ends_and_encodings_make_no_difference() {
 }
 
 #[test]
+fn padding_makes_no_difference_to_cargo_test() {
+    for case in Case::all().iter().filter(|case| case.text("id").starts_with("rust/cargo-test")) {
+        let (project, output) = case.stage();
+        assert_eq!(parse(&project, dressed(&output, "", "  ")), parse(&project, &output), "{}", case.text("id"));
+    }
+}
+
+#[test]
 fn prefixes_make_no_difference() {
     assert_same_records(|output| PREFIXES.map(|prefix| (prefix.into(), dressed(output, prefix, "").into())).into());
 }

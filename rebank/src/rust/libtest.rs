@@ -69,6 +69,10 @@ enum Part {
 
 impl Dialect for Libtest {
     fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
+        // Lines are matched whole, and a log copied from a terminal may be padded.
+        if line.text.ends_with(' ') {
+            return self.read(&Line::new(line.text.trim_ascii_end(), line.number), out);
+        }
         let Some(run) = &mut self.run else { return self.read_outside(line, out) };
         if let Part::Crashed { .. } = run.part {
             if line.is_blank() || line.text == "Caused by:" {
