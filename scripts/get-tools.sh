@@ -18,6 +18,7 @@ go golang-go go
 gcc gcc gcc
 shellcheck shellcheck shellcheck
 jq jq jq
+ps procps ps
 parallel parallel parallel
 zsh zsh zsh
 fish fish fish
