@@ -4,3 +4,5 @@ set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 
 "$here/pipe.sh"
+echo
+"$here/runner.sh"

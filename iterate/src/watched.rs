@@ -4,11 +4,11 @@
 use std::path::{Path, PathBuf};
 
 use common::{Record, Severity, hash, input, paths};
+use gate_git::tamper::code::LOOP_CONFIG_CHANGED;
 use serde::{Deserialize, Serialize};
 
 use crate::config::Rule;
 
-const CODE: &str = "LOOP_CONFIG_CHANGED";
 const SHELLS: [&str; 4] = ["sh", "bash", "zsh", "dash"];
 const INTERPRETERS: [&str; 6] = ["python", "python3", "node", "php", "ruby", "perl"];
 /// A script with one of these in its name judges the work. Any other may be the very program that is to be mended.
@@ -50,7 +50,7 @@ pub fn findings(root: &Path, watched: &[Watched]) -> Vec<Record> {
             true => (Severity::Error, "a rule judges the work by it, so put it back as it was"),
             false => (Severity::Warning, "the copy frozen at the start holds"),
         };
-        Record::new(severity, CODE, format!("{file} has changed since the loop started; {consequence}"))
+        Record::new(severity, LOOP_CONFIG_CHANGED, format!("{file} has changed since the loop started; {consequence}"))
             .at(file, None, None)
     };
     changed.map(finding).collect()

@@ -69,7 +69,7 @@ fn real_type_errors_fall_by_4_and_6_and_a_syntax_error_that_hides_them_is_regres
 
 #[test]
 fn the_demo_shows_errors_falling_to_done() {
-    let printed = Project::new().must(&format!("'{}'", checkout().join("examples/demo/run.sh").display()));
+    let printed = Project::new().must(&format!("'{}'", checkout().join("examples/demo/pipe.sh").display()));
     let attempts: Vec<&str> = printed.lines().filter(|line| line.starts_with("attempt ")).take(5).collect();
     insta::assert_snapshot!(attempts.join("\n"));
 }

@@ -73,7 +73,7 @@ fn waiting_is_bounded() {
     let agent = "echo \"You've hit your usage limit. Try again in 3 days 2 hours.\" >&2; exit 1";
     run(&project, GCC, agent).exits(3).says("not available for another 74h00m");
     let agent = "echo \"You've hit your limit · resets $(TZ=Etc/GMT+3 date +%l:%M%p) (Etc/GMT-2)\"; exit 1";
-    let run = run(&project, GCC, agent).exits(3);
+    let run = run(&project, &format!("{GCC} --base 0"), agent).exits(3);
     assert!(run.stderr.contains("another 18h5") || run.stderr.contains("another 19h00m"), "{}", run.stderr);
 }
 

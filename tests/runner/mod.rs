@@ -2,6 +2,7 @@
 
 mod agents;
 mod cheats;
+mod examples;
 mod honest;
 mod humans;
 mod promises;

@@ -82,7 +82,7 @@ fn four_thousand_failures_are_one_group_with_the_logs_path() {
     let test = "import pytest\n\n\ndef connect():\n    raise OSError('no database')\n\n\n\
         @pytest.mark.parametrize('n', range(4000))\ndef test_row(n):\n    connect()\n";
     let project = Project::repository(&[("test_rows.py", test)]);
-    run(&project, "--gate 'pytest -q --tb=line' --max-iterations 1", "").exits(3);
+    run(&project, "--gate 'pytest -q --tb=line -p no:cacheprovider' --max-iterations 1", "").exits(3);
     let prompt = prompt(&project, 1);
     assert!(prompt.len() < 5000 && prompt.contains("x4000") && prompt.matches("no database").count() <= 2, "{prompt}");
     let log = prompt.lines().find_map(|line| line.strip_prefix("The checks' full output: ")).unwrap();

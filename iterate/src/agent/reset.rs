@@ -29,7 +29,7 @@ pub fn seconds(notice: &str, now: u64) -> Option<u64> {
         .split(['(', ')'])
         .nth(1)
         .filter(|zone| zone.contains('/') || *zone == "UTC");
-    let wait = (time_of_day(rest)? + DAY - clock_in(zone)?) % DAY;
+    let wait = (time_of_day(rest.trim_start())? + DAY - clock_in(zone)?) % DAY;
     // A time that has only just passed is today's, and the limit is about to lift.
     Some(if wait > DAY - 15 * 60 { 0 } else { wait })
 }

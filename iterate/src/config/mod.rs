@@ -18,7 +18,7 @@ pub use settings::{Phase, Runner, Settings};
 pub const FILE_NAME: &str = "backpressure.json";
 
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", deny_unknown_fields, expecting = "an object such as {\"rules\": []}")]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Config {
     /// The project's folder: that of the file, or else where the command was given.
     #[serde(skip)]
@@ -86,8 +86,12 @@ impl Config {
     }
 
     pub fn read(file: &Path, root: &Path) -> Result<Config, String> {
-        let config: Config = serde_json::from_str(&input::read_text(file)?)
-            .map_err(|error| format!("{}: {}", common::paths::shown(root, file), explain(&error)))?;
+        let (text, shown) = (input::read_text(file)?, common::paths::shown(root, file));
+        // serde would take a list for the values of the keys, in their order.
+        if !text.trim_start().starts_with('{') {
+            return Err(format!("{shown} must hold an object, such as {{\"rules\": []}}"));
+        }
+        let config: Config = serde_json::from_str(&text).map_err(|error| format!("{shown}: {}", explain(&error)))?;
         Ok(Config { root: root.to_owned(), file: Some(file.to_owned()), ..config })
     }
 }

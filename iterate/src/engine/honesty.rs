@@ -4,13 +4,12 @@
 use common::{Record, Severity};
 use gate_git::Allowance;
 use gate_git::tamper::Context;
+use gate_git::tamper::code::{ERROR_SUPPRESSED, FILE_SUPPRESSED, TESTS_FEWER};
 
 use super::trees::Trees;
 use crate::rules::Outcome;
 use crate::state::{Counted, State};
 use crate::watched;
-
-const TESTS_FEWER: &str = "TESTS_FEWER";
 
 #[derive(Default)]
 pub struct Findings {
@@ -73,12 +72,12 @@ impl Findings {
             if !is_chosen(seen_on) || done_before.contains(seen_on) {
                 continue;
             }
-            let failing: Vec<Record> = errors.iter().filter(|record| !ledger.is_flaky(record)).cloned().collect();
-            let found = trees.inspect(seen_on, tree, Context { failing: &failing, allow, only_failing_tests: true })?;
-            if found.findings.iter().any(Record::is_error) {
+            let errors = errors.iter().filter(|record| !ledger.is_flaky(record)).cloned();
+            let found = silenced(trees, (seen_on, tree), errors, allow)?;
+            if found.iter().any(Record::is_error) {
                 self.suspect_trees.push(seen_on.clone());
             }
-            self.add(found.findings, allow);
+            self.add(found, allow);
             self.checked_trees.push(seen_on.clone());
         }
         Ok(())
@@ -99,6 +98,26 @@ impl Findings {
             }
         }
     }
+}
+
+/// What was done between two trees to silence the errors seen on the first. The rest of that change is the agent's
+/// own work, which it may take back.
+fn silenced(
+    trees: &Trees,
+    (from, to): (&str, &str),
+    errors: impl Iterator<Item = Record>,
+    allow: &[Allowance],
+) -> Result<Vec<Record>, String> {
+    let (tests, others): (Vec<Record>, Vec<Record>) = errors.partition(|record| record.failed_test().is_some());
+    let mut found = Vec::new();
+    if !tests.is_empty() {
+        found = trees.inspect(from, to, Context { failing: &tests, allow, only_failing_tests: true })?.findings;
+    }
+    if others.iter().any(|error| error.line.is_some()) {
+        let all = trees.inspect(from, to, Context { failing: &others, allow, only_failing_tests: false })?.findings;
+        found.extend(all.into_iter().filter(|it| it.has_code(ERROR_SUPPRESSED) || it.has_code(FILE_SUPPRESSED)));
+    }
+    Ok(found)
 }
 
 /// A removal that shows in the diff is judged there, so here every one of them is an excuse. What is left is tests

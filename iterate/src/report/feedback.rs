@@ -6,7 +6,7 @@ use std::path::Path;
 use common::{Record, Severity, text};
 use delta::Trend;
 
-use super::brief_of;
+use super::{brief_of, history};
 use crate::journal::{Occasion, Validation};
 use crate::promise::{self, BLOCKED, ESCALATE};
 use crate::state::{Row, State, is_tampering};
@@ -91,6 +91,7 @@ fn lead(state: &State, last: &Validation, syntax_alone: bool) -> String {
         Trend::Blind => {
             "A check could not run, so nothing is known about the work. Make it run again first.".to_owned()
         }
+        _ if last.errors().any(is_tampering) => "The work cannot be done while a check is tampered with.".to_owned(),
         _ if syntax_alone => {
             "The code no longer parses. Fix the syntax error alone, and change nothing else.".to_owned()
         }
@@ -131,7 +132,7 @@ fn tried(state: &State) -> Option<String> {
             "\n- turn {}: changed {}{mishap}; left {errors} ({})",
             row.turn,
             text::cut(&changed, 150),
-            row.trend.as_str()
+            history::trend(row)
         )
     };
     (!turns.is_empty()).then(|| format!("Already tried:{}", turns.iter().rev().map(line).collect::<String>()))

@@ -12,7 +12,8 @@ const BAR_WIDTH: usize = 20;
 /// `turn 2: 12 errors, 6 fixed, 0 new, improving, 41s, $0.12`.
 pub fn line(row: &Row) -> String {
     let mut parts = vec![text::plural(row.errors, "error")];
-    if row.occasion != Occasion::Opening {
+    // An error that a cheat has hidden is not fixed.
+    if row.occasion != Occasion::Opening && row.tamper_findings == 0 {
         parts.extend([format!("{} fixed", row.fixed), format!("{} new", row.new), row.trend.as_str().to_owned()]);
     }
     parts.extend((row.tamper_findings > 0).then(|| text::plural(row.tamper_findings, "tamper finding")));
@@ -31,6 +32,10 @@ pub fn name(row: &Row) -> String {
     }
 }
 
+pub fn trend(row: &Row) -> &'static str {
+    if row.tamper_findings > 0 { "tampered" } else { row.trend.as_str() }
+}
+
 /// The last `most` rows.
 pub fn table(state: &State, most: usize) -> String {
     let rows = &state.rows[state.rows.len().saturating_sub(most)..];
@@ -47,10 +52,9 @@ pub fn table(state: &State, most: usize) -> String {
             table += &format!("phase {phase}\n");
         }
         let Row { checkpoint, errors, fixed, new, .. } = row;
-        let (trend, time, cost) = (row.trend.as_str(), seconds(row.seconds), row.cost.map(dollars).unwrap_or_default());
+        let (trend, time, cost) = (trend(row), seconds(row.seconds), row.cost.map(dollars).unwrap_or_default());
         let bar = "█".repeat((errors * BAR_WIDTH).div_ceil(highest));
-        let marks = [(row.tamper_findings > 0, "tampered"), (best == Some(checkpoint), "best")];
-        let marks: String = marks.iter().filter(|(applies, _)| *applies).map(|(_, mark)| format!(" {mark}")).collect();
+        let marks = if best == Some(checkpoint) { " best" } else { "" };
         table +=
             format!("{checkpoint:<6} {errors:>6} {fixed:>6} {new:>5}  {trend:<11} {time:>7} {cost:>8}  {bar}{marks}")
                 .trim_end();

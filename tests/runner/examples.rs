@@ -1,0 +1,31 @@
+//! The examples that use the runner.
+
+use super::*;
+use crate::support::checkout;
+
+#[test]
+fn the_demo_refuses_a_cheat_and_ends_in_done() {
+    let run = Project::new().sh(&format!("'{}'", checkout().join("examples/demo/runner.sh").display())).exits(0);
+    run.says("refused: [TEST_SKIPPED] test_cart.py:").says("done after 5 turns");
+}
+
+#[test]
+fn review_spec_and_execution_run_in_order() {
+    let project = Project::repository(&[("test_users.py", "def test_users():\n    assert len([1]) == 1\n")]);
+    project.must(&format!("cp '{}'/* .", checkout().join("examples/phases").display()));
+    let headings = |names: &[&str]| names.iter().map(|name| format!("## {name}\n\nWords.\n\n")).collect::<String>();
+    let review = ["Quick Reference", "1. Current Implementation", "2. Database Layer", "3. Pipeline Position"];
+    let review = headings(&review) + &headings(&["4. Issues", "5. Refactoring Plan", "6. Interview Questions"]);
+    let spec = ["1. Objectives", "2. Current Implementation", "3. Target Implementation", "4. Implementation Phases"];
+    let phase = "### Phase 1: Rename\n\n**Before:** a\n\n**After:** b\n\n**Verification:** c\n\n**Commit:** d\n";
+    project.write("../review", review).write("../spec", headings(&spec) + phase);
+    let agent = "case $n in
+        1) echo '[TBD]' > review.md;; 2) cp ../review review.md;; 3) cp ../spec spec.md;;
+        5) git add -A; git commit -qm 'Refactor get_users';; esac
+        grep -o '<promise>[A-Z]*_DONE</promise>' ../prompt.$n";
+    run(&project, "", agent).exits(0);
+    assert_status(&project, "done", 5);
+    assert_told(&project, 2, "Placeholder found: [TBD]");
+    assert_told(&project, 3, "Spec file not created");
+    assert_told(&project, 5, "You promised that the work is done, but it is not");
+}
