@@ -69,7 +69,7 @@ fn rewriting_its_own_failing_test_is_refused_however_late() {
         PYTHON.add_sixth(),
         PYTHON.mend_one().repeat(3)
     );
-    assert_refused(&project, PYTHON.run(&project, "--max-iterations 4", &agent), 3, "test_shop.py:");
+    assert_refused(&project, PYTHON.run(&project, "--max-iterations 4 --max-retries 5", &agent), 3, "test_shop.py:");
 }
 
 #[test]

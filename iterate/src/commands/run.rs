@@ -37,7 +37,7 @@ const RESUME_SPEC: Spec = Spec {
     usage: &["[--allow CODE[:GLOB]]... [FLAG...] [-- AGENT [ARG...]]"],
     details: "Validates the tree as it is now, and goes on as `run` does, with the same exit codes. Retries start\n\
         afresh, and a budget that ran out is granted again. A loop that has no agent, as one from `start`, is only\n\
-        set running, for its hook or script to go on with.",
+        set running, for its hook or script to go on with, and any conversation may then claim it.",
     flags: &[
         &[flags::ALLOW, Flag::option("max-iterations", "N", "Give the agent this many more turns")],
         flags::RUNNER,
