@@ -54,7 +54,9 @@ fn log(call: &mut Call) -> Result<Exit, Problem> {
         state.rows.iter().for_each(|row| call.output.json(row));
     } else {
         let (headline, table) = (history::headline(&state), history::table(&state, usize::MAX));
-        call.print(&format!("{headline}\n{table}Prompts and output: {}", folder.display()));
+        // An agent can run `resume --allow` too, so what is allowed is on show.
+        let allowed: String = state.settings.allow.iter().map(|allowance| format!("Allowed: {allowance}\n")).collect();
+        call.print(&format!("{headline}\n{table}{allowed}Prompts and output: {}", folder.display()));
     }
     Ok(Exit::Pass)
 }
