@@ -43,7 +43,7 @@ which reports a checker that dies in silence.",
     examples: &[
         "rebank-py src/ | delta --state .bp/delta | backoff --state .bp/retry",
         "delta before.jsonl after.jsonl --emit new | brief",
-        "rebank-ts -- npx tsc --noPart | delta --baseline known.jsonl",
+        "rebank-ts -- npx tsc --noEmit | delta --baseline known.jsonl",
     ],
 };
 
