@@ -1,13 +1,17 @@
 //! The `backpressure` command: the loop's commands, and every filter as `backpressure TOOL`.
 
+mod completions;
+mod files;
+mod man;
+mod overview;
+
 use std::ffi::OsString;
 
-use common::cli::{Tool, VERSION};
+use common::cli::{Spec, Tool, VERSION};
 use common::output::{self, Output};
 use common::{Exit, text};
 
 const PROGRAM: &str = "backpressure";
-const SUMMARY: &str = "a loop that is done only when the work is, and stops when it is stuck";
 
 /// The programs that are also installed under their own names.
 pub const FILTERS: &[Tool] = &[
@@ -25,45 +29,49 @@ pub const FILTERS: &[Tool] = &[
 
 /// The commands that exist only as `backpressure NAME`.
 pub fn commands() -> impl Iterator<Item = &'static Tool> {
-    iterate::COMMANDS.iter()
+    iterate::COMMANDS.iter().chain([&man::TOOL, &completions::TOOL])
 }
 
 pub fn dispatch(mut arguments: impl Iterator<Item = OsString>) -> Exit {
     let first = arguments.next().map(|word| word.to_string_lossy().into_owned());
-    let find = |name: &str| commands().chain(FILTERS).find(|tool| word_of(tool) == name);
     let mut output = Output::new(PROGRAM);
     match first.as_deref() {
         Some("--version" | "-V") => output.text(&format!("{PROGRAM} {VERSION}")),
         Some("--help" | "-h" | "help") => {
-            let topic = arguments.next().and_then(|name| find(&name.to_string_lossy()));
-            output.text(&topic.map_or_else(help, |tool| tool.spec.help()));
+            let topic = arguments.next().and_then(|name| find(&name.to_string_lossy()).ok());
+            output.text(&topic.map_or_else(overview::help, |tool| tool.spec.help()));
         }
         Some(name) => match find(name) {
-            Some(tool) => return tool.call(arguments),
-            None => {
-                let nearest = text::nearest(name, commands().chain(FILTERS).map(word_of)).unwrap_or_default();
-                output.fail(&format!("unknown command '{name}'; did you mean '{nearest}'? See {PROGRAM} --help"));
-            }
+            Ok(tool) => return tool.call(arguments),
+            Err(problem) => output.fail(&problem),
         },
         None => {
-            output::say(help().trim_end());
+            output::say(overview::help().trim_end());
             return Exit::Trouble;
         }
     }
     output.finish()
 }
 
-/// The word that calls it.
-fn word_of(tool: &Tool) -> &'static str {
-    tool.spec.name.trim_start_matches("backpressure ")
+/// The programs that this build installs. Without `delta`, its man page and completions are left to the git pager.
+fn programs() -> impl Iterator<Item = &'static Spec> {
+    let is_installed = |spec: &&Spec| cfg!(feature = "delta-bin") || spec.name != delta::TOOL.spec.name;
+    [&overview::SPEC].into_iter().chain(FILTERS.iter().map(|tool| tool.spec).filter(is_installed))
 }
 
-fn help() -> String {
-    let line = |tool: &Tool| format!("  {:<12}{}\n", word_of(tool), tool.spec.summary);
-    let (commands, filters): (String, String) = (commands().map(line).collect(), FILTERS.iter().map(line).collect());
-    format!(
-        "{PROGRAM} - {SUMMARY}\n\nUsage:\n  {PROGRAM} COMMAND [ARG...]\n  {PROGRAM} COMMAND --help\n\n\
-        Commands:\n{commands}\nFilters, also programs of their own:\n{filters}\n\
-        Examples:\n  {PROGRAM} init\n  {PROGRAM} run --gate 'make test' --prompt PROMPT.md -- claude -p\n"
-    )
+/// All that can follow `backpressure`.
+fn subcommands() -> impl Iterator<Item = &'static Tool> {
+    commands().chain(FILTERS)
+}
+
+fn find(word: &str) -> Result<&'static Tool, String> {
+    subcommands().find(|tool| word_of(tool.spec) == word).ok_or_else(|| {
+        let nearest = text::nearest(word, subcommands().map(|tool| word_of(tool.spec))).unwrap_or_default();
+        format!("unknown command '{word}'; did you mean '{nearest}'? See {PROGRAM} --help")
+    })
+}
+
+/// The word that calls it.
+fn word_of(spec: &Spec) -> &'static str {
+    spec.name.trim_start_matches("backpressure ")
 }
