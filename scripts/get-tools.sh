@@ -16,6 +16,12 @@ phpunit phpunit phpunit
 phpcs php-codesniffer php-code-sniffer
 go golang-go go
 gcc gcc gcc
+clang clang llvm
+perl perl perl
+ps procps procps
+script bsdutils util-linux
+timeout coreutils coreutils
+rg ripgrep ripgrep
 shellcheck shellcheck shellcheck
 jq jq jq
 ps procps ps
@@ -23,7 +29,10 @@ parallel parallel parallel
 zsh zsh zsh
 fish fish fish
 man man-db man-db
+groff groff-base groff
 '
+actionlint_version=1.7.12
+actionlint_module=github.com/rhysd/actionlint/cmd/actionlint@v$actionlint_version
 
 get_system_tools() {
     debian='' brew=''
@@ -35,6 +44,10 @@ get_system_tools() {
 $system_tools
 END
     python3 -c 'import ensurepip' 2>/dev/null || debian="$debian python3-venv"
+    # phpunit and phpcs need these, and a PHP that was already there may lack them.
+    for extension in xml mbstring; do
+        php -m 2>/dev/null | grep -qx "$extension" || debian="$debian php-$extension"
+    done
     [ -n "$debian" ] || return 0
     if ! command -v apt-get >/dev/null; then
         echo "The tests need more programs. Run: brew install$brew" >&2
@@ -66,7 +79,29 @@ get_python_tools() {
     cp scripts/tools/requirements.txt .tools/python.pins
 }
 
+# Debian has no package of it.
+get_actionlint() {
+    [ ! -x .tools/actionlint/bin/actionlint ] || return 0
+    if command -v actionlint >/dev/null; then
+        link_actionlint
+    elif command -v micromamba >/dev/null; then
+        micromamba create --yes --quiet --prefix "$PWD/.tools/actionlint" -c conda-forge "actionlint=$actionlint_version"
+    elif command -v brew >/dev/null; then
+        brew install actionlint
+        link_actionlint
+    elif ! GOBIN="$PWD/.tools/actionlint/bin" go install "$actionlint_module"; then
+        echo "The tests need actionlint. With a newer Go, run: GOBIN='$PWD/.tools/actionlint/bin' go install $actionlint_module" >&2
+        exit 2
+    fi
+}
+
+link_actionlint() {
+    mkdir -p .tools/actionlint/bin
+    ln -sf "$(command -v actionlint)" .tools/actionlint/bin/actionlint
+}
+
 mkdir -p .tools
 get_system_tools
 get_node_tools
 get_python_tools
+get_actionlint

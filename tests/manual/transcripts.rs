@@ -106,7 +106,7 @@ fn tidy(text: &str) -> String {
 
 /// `...` stands for any text.
 fn fits(pattern: &str, text: &str) -> bool {
-    let mut parts = pattern.split("...");
+    let mut parts = pattern.split("...").collect::<Vec<_>>().into_iter();
     let Some(mut rest) = text.strip_prefix(parts.next().unwrap_or_default()) else { return false };
     let Some(last) = parts.next_back() else { return rest.is_empty() };
     parts.all(|part| rest.split_once(part).map(|(_, after)| rest = after).is_some()) && rest.ends_with(last)
