@@ -92,7 +92,8 @@ fn from_the_archive() {
             format!("zsh/site-functions/_{program}"),
             format!("fish/vendor_completions.d/{program}.fish"),
         ] {
-            assert!(project.read(&format!("../prefix/share/{file}")).contains(program), "{file}");
+            let text = project.read(&format!("../prefix/share/{file}"));
+            assert!(text.replace("\\-", "-").contains(program), "{file}");
         }
     }
     assert!(project.read("../prefix/share/doc/backpressure/LICENSE").contains("MIT"));
