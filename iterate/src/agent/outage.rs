@@ -9,8 +9,8 @@ use super::{Spoken, reset};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Obstacle {
-    /// It may pass. `seconds` is the wait that the notice states.
-    Outage { notice: String, seconds: Option<u64> },
+    /// It may pass. The waits are in seconds: one that the notice states, and one that it only lets us guess.
+    Outage { notice: String, stated: Option<u64>, guessed: Option<u64> },
     /// It cannot start or is not logged in.
     Fatal(String),
 }
@@ -68,8 +68,9 @@ pub fn find(spoken: &Spoken, reply: &Reply, prompt: &str, now: u64) -> Option<Ob
     let stated = reply.resets_at.filter(|_| failed);
     let notice = find(&LIMITS).or_else(|| find(&LIMITS_WITHIN).filter(|_| failed));
     if let Some(notice) = notice.or_else(|| (stated.is_some() || status == TOO_MANY_REQUESTS).then(last_words)) {
-        let seconds = stated.map(|at| at.saturating_sub(now)).or_else(|| reset::seconds(&lines.join(" "), now));
-        return Some(Obstacle::Outage { notice, seconds: seconds.filter(|&seconds| seconds > 0) });
+        let (words, is_ahead) = (lines.join(" "), |seconds: &u64| *seconds > 0);
+        let stated = stated.map(|at| at.saturating_sub(now)).or_else(|| reset::stated(&words, now)).filter(is_ahead);
+        return Some(Obstacle::Outage { notice, stated, guessed: reset::guessed(&words).filter(is_ahead) });
     }
     FATAL_STATUSES.contains(&status).then(|| Obstacle::Fatal(format!("it {}: {}", spoken.ending, last_words())))
 }

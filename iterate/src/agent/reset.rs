@@ -13,18 +13,19 @@ use common::child::Job;
 
 const DAY: u64 = 24 * 60 * 60;
 
-/// The seconds from `now`, if the notice states a time in a form that we know.
-pub fn seconds(notice: &str, now: u64) -> Option<u64> {
+/// The seconds from `now`, if the notice states a moment or a span.
+pub fn stated(notice: &str, now: u64) -> Option<u64> {
     let folded = notice.to_ascii_lowercase();
-    let after = |leads: &[&str]| leads.iter().find_map(|lead| folded.split_once(lead)).map(|(_, rest)| rest);
-    if let Some(moment) = after(&["limit reached|"]).and_then(|rest| rest.split(' ').next()?.parse::<u64>().ok()) {
-        return Some(moment.saturating_sub(now));
-    }
-    if let Some(span) = after(&["again in ", "retry in ", "retry after ", "reset after ", "resets in "]).and_then(span)
-    {
-        return Some(span);
-    }
-    let rest = after(&["resets at ", "reset at ", "resets ", "again at "])?;
+    let moment = after(&folded, &["limit reached|"]).and_then(|rest| rest.split(' ').next()?.parse::<u64>().ok());
+    let spanned =
+        || after(&folded, &["again in ", "retry in ", "retry after ", "reset after ", "resets in "]).and_then(span);
+    moment.map(|moment| moment.saturating_sub(now)).or_else(spanned)
+}
+
+/// The seconds until the time of day that the notice names. It has no date and often no zone, so this is a guess.
+pub fn guessed(notice: &str) -> Option<u64> {
+    let folded = notice.to_ascii_lowercase();
+    let rest = after(&folded, &["resets at ", "reset at ", "resets ", "again at "])?;
     let zone = notice[notice.len() - rest.len()..]
         .split(['(', ')'])
         .nth(1)
@@ -32,6 +33,10 @@ pub fn seconds(notice: &str, now: u64) -> Option<u64> {
     let wait = (time_of_day(rest.trim_start())? + DAY - clock_in(zone)?) % DAY;
     // A time that has only just passed is today's, and the limit is about to lift.
     Some(if wait > DAY - 15 * 60 { 0 } else { wait })
+}
+
+fn after<'a>(text: &'a str, leads: &[&str]) -> Option<&'a str> {
+    leads.iter().find_map(|lead| text.split_once(lead)).map(|(_, rest)| rest)
 }
 
 /// `2 hours 5 minutes`, `1h2m3s` or `20.5s`, rounded up.
@@ -81,11 +86,11 @@ mod tests {
 
     #[test]
     fn stated_waits() {
-        assert_eq!(seconds("Claude AI usage limit reached|1000", 400), Some(600));
-        assert_eq!(seconds("You've hit your usage limit. Try again in 2 hours, 5 minutes.", 0), Some(7500));
-        assert_eq!(seconds("Your quota will reset after 1h2m3.5s.", 0), Some(3724));
-        assert_eq!(seconds("You've hit your limit · resets Jan 5, 3pm", 0), None);
-        assert_eq!(seconds("Try again in a while", 0), None);
+        assert_eq!(stated("Claude AI usage limit reached|1000", 400), Some(600));
+        assert_eq!(stated("You've hit your usage limit. Try again in 2 hours, 5 minutes.", 0), Some(7500));
+        assert_eq!(stated("Your quota will reset after 1h2m3.5s.", 0), Some(3724));
+        assert_eq!(guessed("You've hit your limit · resets Jan 5, 3pm"), None);
+        assert_eq!(stated("Try again in a while", 0), None);
     }
 
     #[test]

@@ -38,7 +38,10 @@ impl Runner<'_> {
                 }
                 None => return self.record_turn(&spoken, reply, &prompt, started),
                 Some(Obstacle::Fatal(notice)) => return self.stop(format!("the agent cannot work: {notice}")),
-                Some(Obstacle::Outage { notice, seconds }) => (notice, seconds),
+                // Hours of sleep on a guess come only after the quick tries have failed.
+                Some(Obstacle::Outage { notice, stated, guessed }) => {
+                    (notice, stated.or(guessed.filter(|_| waits == MOST_WAITS - 1)))
+                }
             };
             let settings = &self.open.state().settings;
             let backed_off = || settings.policy.wait(waits, Random::from_entropy().fraction());
