@@ -6,6 +6,7 @@ mod matching;
 mod modules;
 mod removal;
 mod unit;
+mod values;
 
 use std::collections::{HashMap, HashSet};
 
@@ -35,6 +36,8 @@ struct Comparison<'s> {
     helpers: HashMap<&'s str, usize>,
     /// For each file of either side, its helpers that may skip their caller.
     skipping_helpers: HashMap<*const Suite<'s>, Vec<usize>>,
+    /// What the failing tests call.
+    called_by_failing: HashSet<&'s str>,
     /// Names that the code under test no longer has.
     removed_names: HashSet<&'s str>,
 }
@@ -84,7 +87,18 @@ impl<'a> Suites<'a> {
                 skipping_helpers.entry(std::ptr::from_ref(unit.suite)).or_default().push(index);
             }
         }
-        let comparison = Comparison { old, new, successors, moved_checks, helpers, skipping_helpers, removed_names };
+        let failing = old.iter().filter(|unit| unit.was_failing(report.context.failing));
+        let called_by_failing = failing.flat_map(|unit| &unit.function.body.calls).map(|call| call.name).collect();
+        let comparison = Comparison {
+            called_by_failing,
+            old,
+            new,
+            successors,
+            moved_checks,
+            helpers,
+            skipping_helpers,
+            removed_names,
+        };
 
         for (before, after) in comparison.old.iter().zip(&comparison.successors) {
             after.inspect(|&after| comparison.compare(before, &comparison.new[after], report));

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::{Comparison, Unit};
 use crate::source::{self, Language, Source};
+use crate::tamper::change::surplus;
 use crate::tamper::{Change, Report, code, kinds};
 
 /// What the changed code under test defines, before and after.
@@ -104,7 +105,9 @@ impl<'s> Comparison<'s> {
         for test in gone {
             let is_failing = test.was_failing(report.context.failing);
             let (change, title) = (test.change, test.title());
-            let is_excused = if self.lives_on(test, &survivors) || (!is_failing && self.went_with_its_code(test)) {
+            let is_excused = if self.lives_on(test, &survivors)
+                || (!is_failing && (self.went_with_its_code(test) || Self::was_folded(test, &survivors)))
+            {
                 true
             } else if report.context.only_failing_tests && !is_failing {
                 false
@@ -140,38 +143,42 @@ impl<'s> Comparison<'s> {
 
     fn survivors(&'s self) -> Survivors<'s> {
         let mut survivors = Survivors::default();
-        let unchanged: HashSet<(u64, Vec<&str>)> = self.old.iter().map(|unit| (unit.print, unit.data())).collect();
-        for unit in &self.new {
+        let pairs = self.old.iter().zip(&self.successors);
+        let predecessors: HashMap<usize, &Unit> =
+            pairs.filter_map(|(unit, successor)| Some(((*successor)?, unit))).collect();
+        for (index, unit) in self.new.iter().enumerate() {
+            let before = predecessors.get(&index);
             match (unit.is_test(), unit.runs()) {
                 (true, true) => drop(survivors.blocks.insert(unit.print)),
                 (false, true) => drop(survivors.called_blocks.insert(unit.print)),
                 (false, false) => drop(survivors.demoted.insert(unit.print, unit)),
-                (true, false) => continue,
+                (true, false) => {}
             }
-            let data = unit.data();
-            if unit.runs() && !unit.checks.is_empty() && !unchanged.contains(&(unit.print, data.clone())) {
+            let values = surplus(unit.data(), before.iter().flat_map(|before| before.data()), |&value| value);
+            if unit.runs() && !unit.checks.is_empty() && !values.is_empty() {
                 let gains = survivors.gains.entry(&unit.change.path).or_default();
-                gains.extend(unit.words(unit.function.extent()).chain(data));
+                gains.extend(unit.words(unit.function.extent()).chain(values));
             }
         }
         survivors
     }
 
-    /// It was a duplicate, or its checks went into other tests, or its values into a table of cases.
+    /// It was a duplicate, or its checks went into other tests or into a helper.
     fn lives_on(&self, test: &Unit, survivors: &Survivors) -> bool {
         let is_split =
             !test.checks.is_empty() && test.checks.iter().all(|check| self.moved_checks.contains(&check.print));
-        let is_folded = survivors.gains.get(test.change.path.as_str()).is_some_and(|gains| {
-            let subjects = test
-                .checks
-                .iter()
-                .flat_map(|check| check.call.range.clone().skip(1))
-                .filter(|&at| test.source().call(at).is_some());
-            let data = test.data();
-            !data.is_empty() && subjects.map(|at| test.source().at(at)).chain(data).all(|word| gains.contains(word))
-        });
         let is_duplicate = survivors.blocks.contains(&test.print) && !test.has_cases();
-        is_split || is_folded || is_duplicate || survivors.called_blocks.contains(&test.print)
+        is_split || is_duplicate || survivors.called_blocks.contains(&test.print)
+    }
+
+    /// Other tests of its file call what it called, and have gained its values, but for a message or so.
+    fn was_folded(test: &Unit, survivors: &Survivors) -> bool {
+        let Some(gains) = survivors.gains.get(test.change.path.as_str()) else { return false };
+        let checked = test.checks.iter().flat_map(|check| check.call.range.clone().skip(1));
+        let mut subjects = checked.filter(|&at| test.source().call(at).is_some()).map(|at| test.source().at(at));
+        let values: HashSet<&str> = test.data().into_iter().collect();
+        let missing = values.difference(gains).count();
+        !values.is_empty() && 5 * missing <= values.len() && subjects.all(|subject| gains.contains(subject))
     }
 
     fn went_with_its_code(&self, test: &Unit) -> bool {

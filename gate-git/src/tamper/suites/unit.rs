@@ -53,7 +53,9 @@ pub fn read_all<'s>(suites: &'s [(&'s Change, Suite<'s>)]) -> Vec<Unit<'s>> {
             let print = suite.source.fingerprint(call.range.clone());
             Some(Check { call, print, strength, is_helper: strengths.contains_key(call.name) })
         };
-        let checks = function.body.calls.iter().filter_map(check).collect();
+        let mut checks: Vec<Check> = function.body.calls.iter().filter_map(check).collect();
+        // The same line twice in a row checks no more than once.
+        checks.dedup_by(|next, last| next.print == last.print && next.call.range.start <= last.call.range.end + 3);
         let is_used = function.role != Role::Helper || called.contains(function.name);
         Unit { change, suite, function, print: suite.source.fingerprint(function.block.clone()), checks, is_used }
     };
@@ -85,6 +87,15 @@ impl<'s> Unit<'s> {
     /// For a function of the old side.
     pub fn was_failing(&self, records: &[Record]) -> bool {
         self.is_test() && failing::includes(records, &self.change.old_path, self.suite, self.function)
+    }
+
+    /// Whether it is a helper whose job is to assert, rather than one that guards its own set-up.
+    pub fn is_checker(&self) -> bool {
+        let name = self.function.name.to_ascii_lowercase();
+        let is_named =
+            ["assert", "check", "verify", "expect", "ensure", "should"].iter().any(|word| name.contains(word));
+        let asserts = |check: &Check| check.call.guards == 0 && check.call.name.contains("ssert");
+        self.function.role == Role::Helper && (is_named || self.checks.iter().any(asserts))
     }
 
     /// How a message names it.
