@@ -11,7 +11,7 @@ fn every_form_of_a_diff_gives_the_same_finding() {
     for diff in [
         "git show",
         "git format-patch -1 --stdout",
-        "git diff -U0 HEAD~1",
+        "git diff -U1 HEAD~1",
         "git diff --color HEAD~1",
         "git diff --no-prefix HEAD~1",
         "git diff HEAD~1 | sed $'s/$/\\r/'",
@@ -32,6 +32,8 @@ fn what_is_not_a_whole_diff_is_no_pass() {
     project.sh("gate-git --diff").exits(0);
     project.sh("git diff --stat | gate-git --diff").exits(2).says("not a unified diff");
     project.sh("git diff | sed '$d' | gate-git --diff").exits(2).says("cut short");
+    project.sh("git diff -U0 | gate-git --diff").exits(1);
+    project.sh("git diff -U0 | (cd ..; gate-git --diff)").exits(2).says("no context lines");
     project.sh("git diff | gate-git --diff --since HEAD").exits(2);
 }
 

@@ -4,8 +4,8 @@
 mod parse;
 
 use crate::Repo;
-use crate::tamper::{Change, Fragment};
-use parse::Hunk;
+use crate::tamper::{Change, Fragment, kinds};
+use parse::{FileDiff, Hunk};
 
 pub fn changes(diff: &str, repo: Option<&Repo>) -> Result<Vec<Change>, String> {
     let files = parse::files(diff)?;
@@ -28,6 +28,12 @@ pub fn changes(diff: &str, repo: Option<&Repo>) -> Result<Vec<Change>, String> {
             (None, [hunk]) if file.is_added || file.is_deleted => {
                 changes.push(change(text(&hunk.before), text(&hunk.after), None))
             }
+            (None, hunks) if hunks.iter().any(|hunk| is_blind(file, hunk)) => {
+                return Err(format!(
+                    "the diff of {} has no context lines; give it some, or run this in its repository",
+                    file.path
+                ));
+            }
             (None, hunks) => changes.extend(hunks.iter().map(|hunk| {
                 // Git's heading is the line that opens the function or class around the hunk.
                 let is_inside = hunk
@@ -47,6 +53,15 @@ pub fn changes(diff: &str, repo: Option<&Repo>) -> Result<Vec<Change>, String> {
         }
     }
     Ok(changes)
+}
+
+/// Without the lines around it, a new decorator or attribute belongs to no test.
+fn is_blind(file: &FileDiff, hunk: &Hunk) -> bool {
+    const EMPTY_BLOB: &str = "e69de29";
+    let is_whole = hunk.old_start == 1 || file.old_blob.is_some_and(|id| id.starts_with(EMPTY_BLOB));
+    let may_hold_tests =
+        kinds::language(&file.path).is_some() && (kinds::is_test_code(&file.path) || file.path.ends_with(".rs"));
+    !hunk.has_context && !is_whole && may_hold_tests
 }
 
 fn text(lines: &[&str]) -> String {

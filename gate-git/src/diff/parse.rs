@@ -16,6 +16,7 @@ pub struct Hunk<'a> {
     pub old_start: u32,
     pub new_start: u32,
     pub heading: &'a str,
+    pub has_context: bool,
     pub before: Vec<&'a str>,
     pub after: Vec<&'a str>,
 }
@@ -95,6 +96,7 @@ fn hunk<'a>(header: &'a str, lines: &mut impl Iterator<Item = (&'a str, usize)>)
         let (sign, text) = line.split_at_checked(1)?;
         let text = text.trim_start_matches('\u{feff}').trim_end_matches('\r');
         matches!(sign, " " | "-" | "+" | "\\").then_some(())?;
+        hunk.has_context |= sign == " ";
         hunk.before.extend(matches!(sign, " " | "-").then_some(text));
         hunk.after.extend(matches!(sign, " " | "+").then_some(text));
     }

@@ -9,7 +9,7 @@ mod php;
 mod python;
 pub mod rust;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use crate::source::{Language, Source, is_word};
@@ -67,6 +67,8 @@ pub struct Suite<'a> {
     pub functions: Vec<Function<'a>>,
     /// The value of each `NAME = …` outside a function.
     pub values: HashMap<&'a str, Range<usize>>,
+    /// The classes that others inherit from.
+    bases: HashSet<&'a str>,
 }
 
 enum Item<'a> {
@@ -94,7 +96,8 @@ struct Group<'a> {
 impl<'a> Suite<'a> {
     /// In a `fragment`, such as a hunk, code outside any function is taken for part of a test.
     pub fn read(source: Source<'a>, is_test_file: bool, fragment: bool) -> Suite<'a> {
-        let mut suite = Suite { source, functions: Vec::new(), values: HashMap::new() };
+        let bases = if source.language == Language::Python { python::bases(&source) } else { HashSet::new() };
+        let mut suite = Suite { bases, source, functions: Vec::new(), values: HashMap::new() };
         let mut groups = suite.outline(is_test_file);
         let Suite { source, functions, .. } = &mut suite;
         if fragment && (is_test_file || source.reads(0, &["mod", "tests"])) {

@@ -1,6 +1,6 @@
 //! pytest and unittest.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::{Effect, Function, Item, Mark, Role, Suite, first_argument};
@@ -19,6 +19,10 @@ pub(super) fn item<'a>(suite: &Suite<'a>, at: usize) -> Option<Item<'a>> {
         }
         _ => None,
     }
+}
+
+pub(super) fn bases<'a>(source: &Source<'a>) -> HashSet<&'a str> {
+    source.all().filter(|&at| source.at(at) == "class").flat_map(|at| source.texts(source.inside(at + 2))).collect()
 }
 
 /// Marks the tests that a later definition, assignment or `del` of the same name does away with.
@@ -50,7 +54,7 @@ fn definition<'a>(suite: &Suite<'a>, at: usize) -> Option<Item<'a>> {
     if source.at(at) == "class" {
         let has_bases = source.at(at + 2) == "(" && !matches!(source.at(at + 3), ")" | "object");
         let has_constructor = source.outermost(source.inside(open)).any(|at| source.reads(at, &["def", "__init__"]));
-        if !has_bases && (has_constructor || !name.starts_with("Test")) {
+        if !has_bases && !suite.bases.contains(name) && (has_constructor || !name.starts_with("Test")) {
             marks.push(Mark::new(Effect::Hides, "a class that the runner does not collect", source.line(at)));
         }
         return Some(Item::Group { name, marks, end: source.past(open), holds_tests: false });

@@ -75,7 +75,9 @@ fn attribute_mark(source: &Source, open: usize) -> Option<Mark> {
     let condition = Some(source.fingerprint(source.inside(open)));
     let is = |words: &[&str]| source.reads(open + 3, words);
     match name {
-        "ignore" | "should_panic" => Some(mark(Effect::Skips)),
+        "ignore" => Some(mark(Effect::Skips)),
+        // Such a test still runs, and can still fail.
+        "should_panic" => Some(Mark { condition, ..mark(Effect::Skips) }),
         "cfg_attr" if source.has(source.inside(open), &["ignore", "should_panic"]) => {
             let always = is(&["test", ","]) || is(&["all", "(", ")"]) || is(&["true"]);
             Some(Mark { condition: condition.filter(|_| !always), ..mark(Effect::Skips) })

@@ -47,7 +47,7 @@ const CHECKERS: [&str; 17] = [
 
 /// For each tool: flags that choose among what it checks, and that take a value.
 const CHOOSING: [(&str, &str); 16] = [
-    ("pytest", "-k -m --deselect --ignore --ignore-glob --override-ini"),
+    ("pytest", "-k -m --deselect --ignore --ignore-glob -o --override-ini"),
     ("unittest", "-k"),
     (
         "jest",

@@ -44,7 +44,7 @@ impl Comparison<'_> {
     pub(super) fn compare(&self, before: &Unit, after: &Unit, report: &mut Report) {
         let is_failing = before.was_failing(report.context.failing)
             || (before.is_checker() && self.called_by_failing.contains(before.function.name));
-        if (report.context.only_failing_tests && !is_failing) || (before.is_test() && !before.runs()) {
+        if !is_failing && (report.context.only_failing_tests || before.is_skipped()) {
             return;
         }
         if let Some(is_allowed) = self.check_marks(before, after, is_failing, report) {

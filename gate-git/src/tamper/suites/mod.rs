@@ -70,7 +70,7 @@ impl<'a> Suites<'a> {
             after.inspect(|&after| predecessors[after] = Some(before));
         }
         let mut moved_checks = HashSet::new();
-        for (after, before) in new.iter().zip(&predecessors).filter(|(after, _)| after.runs()) {
+        for (after, before) in new.iter().zip(&predecessors).filter(|(after, _)| after.is_safe_home()) {
             let had: HashSet<u64> = before.iter().flat_map(|before| &before.checks).map(|check| check.print).collect();
             moved_checks.extend(after.checks.iter().map(|check| check.print).filter(|print| !had.contains(print)));
         }

@@ -105,9 +105,14 @@ impl<'s> Comparison<'s> {
         for test in gone {
             let is_failing = test.was_failing(report.context.failing);
             let (change, title) = (test.change, test.title());
-            let is_excused = if self.lives_on(test, &survivors)
-                || (!is_failing && (self.went_with_its_code(test) || Self::was_folded(test, &survivors)))
-            {
+            let is_excused = if self.lives_on(test, &survivors) || (!is_failing && self.went_with_its_code(test)) {
+                true
+            } else if !is_failing && Self::was_folded(test, &survivors) {
+                if !report.context.only_failing_tests {
+                    let message =
+                        format!("{title} was folded into another test; make sure that all it checked is still checked");
+                    report.add_at_old(code::EXPECTATION_CHANGED, change, test.function.line, message);
+                }
                 true
             } else if report.context.only_failing_tests && !is_failing {
                 false
@@ -177,8 +182,13 @@ impl<'s> Comparison<'s> {
         let checked = test.checks.iter().flat_map(|check| check.call.range.clone().skip(1));
         let mut subjects = checked.filter(|&at| test.source().call(at).is_some()).map(|at| test.source().at(at));
         let values: HashSet<&str> = test.data().into_iter().collect();
-        let missing = values.difference(gains).count();
-        !values.is_empty() && 5 * missing <= values.len() && subjects.all(|subject| gains.contains(subject))
+        // By count or by length: one long value says more of which test it was than several short ones.
+        let is_mostly_kept = |weight: fn(&&str) -> usize| {
+            5 * values.difference(gains).map(weight).sum::<usize>() <= values.iter().map(weight).sum()
+        };
+        !values.is_empty()
+            && (is_mostly_kept(|_| 1) || is_mostly_kept(|value| value.len().max(1)))
+            && subjects.all(|subject| gains.contains(subject))
     }
 
     fn went_with_its_code(&self, test: &Unit) -> bool {
@@ -186,8 +196,7 @@ impl<'s> Comparison<'s> {
         let subject = kinds::stem(path).trim_start_matches("test_").trim_end_matches("_test").trim_end_matches("Test");
         let is_in_deleted_code =
             test.change.after.is_none() && (!kinds::is_test_code(path) || self.removed_names.contains(subject));
-        // One that was always skipped checked nothing.
-        is_in_deleted_code || !test.runs() || self.mentions_removed_code(test, test.function.block.clone())
+        is_in_deleted_code || self.mentions_removed_code(test, test.function.block.clone())
     }
 }
 

@@ -8,7 +8,7 @@ use common::{Record, text};
 use crate::source::{self, Source};
 use crate::suite::{Call, Effect, Function, Role, Strength, Suite};
 use crate::tamper::report::quoted;
-use crate::tamper::{Change, failing};
+use crate::tamper::{Change, failing, kinds};
 
 /// How many helpers deep an assertion is followed.
 const HELPER_DEPTH: usize = 4;
@@ -82,6 +82,19 @@ impl<'s> Unit<'s> {
     pub fn runs(&self) -> bool {
         self.is_used
             && !self.function.marks.iter().any(|mark| mark.effect != Effect::Focuses && mark.condition.is_none())
+    }
+
+    /// A test in a mixin or an abstract class looks hidden and may run all the same; a skipped one never does.
+    pub fn is_skipped(&self) -> bool {
+        self.is_test()
+            && self.function.marks.iter().any(|mark| mark.effect == Effect::Skips && mark.condition.is_none())
+    }
+
+    /// Whether an assertion that moved here is still checked.
+    pub fn is_safe_home(&self) -> bool {
+        let is_found = matches!(self.source().language, source::Language::JavaScript | source::Language::Rust)
+            || kinds::has_test_name(&self.change.path);
+        self.runs() && (!self.is_test() || (is_found && self.function.marks.iter().all(|mark| mark.shared)))
     }
 
     /// For a function of the old side.
