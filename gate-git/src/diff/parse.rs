@@ -27,6 +27,7 @@ pub fn files(diff: &str) -> Result<Vec<FileDiff<'_>>, String> {
     // Whether the last file has had `diff --git` and no hunk yet, so that the lines which follow describe it.
     let mut in_header = false;
     while let Some((line, number)) = lines.next() {
+        let line = line.trim_end();
         if let Some(paths) = line.strip_prefix("diff --git ") {
             let (old_path, path) = header_paths(paths);
             files.push(FileDiff { old_path, path, ..FileDiff::default() });
@@ -36,7 +37,7 @@ pub fn files(diff: &str) -> Result<Vec<FileDiff<'_>>, String> {
         } else if let Some(old) = line.strip_prefix("--- ")
             && let Some((new, _)) = lines.next_if(|(next, _)| next.starts_with("+++ "))
         {
-            let (old, new) = (label(old), label(&new["+++ ".len()..]));
+            let (old, new) = (label(old), label(new["+++ ".len()..].trim_end()));
             if !in_header {
                 let (old_path, path) = without_prefixes(old.as_ref().or(new.as_ref()), new.as_ref().or(old.as_ref()));
                 files.push(FileDiff {
