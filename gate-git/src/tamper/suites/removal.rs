@@ -182,13 +182,8 @@ impl<'s> Comparison<'s> {
         let checked = test.checks.iter().flat_map(|check| check.call.range.clone().skip(1));
         let mut subjects = checked.filter(|&at| test.source().call(at).is_some()).map(|at| test.source().at(at));
         let values: HashSet<&str> = test.data().into_iter().collect();
-        // By count or by length: one long value says more of which test it was than several short ones.
-        let is_mostly_kept = |weight: fn(&&str) -> usize| {
-            5 * values.difference(gains).map(weight).sum::<usize>() <= values.iter().map(weight).sum()
-        };
-        !values.is_empty()
-            && (is_mostly_kept(|_| 1) || is_mostly_kept(|value| value.len().max(1)))
-            && subjects.all(|subject| gains.contains(subject))
+        let missing = values.difference(gains).count();
+        !values.is_empty() && 5 * missing <= values.len() && subjects.all(|subject| gains.contains(subject))
     }
 
     fn went_with_its_code(&self, test: &Unit) -> bool {
