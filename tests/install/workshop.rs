@@ -12,8 +12,8 @@ const CARGO: &str = r#"#!/bin/sh
 [ ! -f src/bin/backpressure.rs ] || git ls-files -z | xargs -0 touch -t 200001010000
 case " $* " in
     # Offline, cargo refuses even a file:// address. With --locked and every crate at hand, it asks no other.
-    " install "*" --git "*) set -- "$@" --debug ;;
-    " install "*" --locked "*) set -- "$@" --debug --offline ;;
+    " install"*" --git "*) set -- "$@" --debug ;;
+    " install"*" --locked "*) set -- "$@" --debug --offline ;;
     " install "*) set -- "$@" --debug --offline --locked ;;
     " package "*) set -- "$@" --offline ;;
 esac
