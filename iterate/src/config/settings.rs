@@ -66,6 +66,12 @@ impl Settings {
     pub fn rules_of(&self, phase: usize) -> Vec<&Rule> {
         self.rules.iter().chain(self.phases.get(phase).into_iter().flat_map(|phase| &phase.rules)).collect()
     }
+
+    /// A finding for each file behind these settings that has changed since they were frozen: an error if a rule
+    /// judges by it, and else a warning.
+    pub fn changed_files(&self) -> Vec<common::Record> {
+        watched::findings(&self.root, &self.watched)
+    }
 }
 
 impl Config {
