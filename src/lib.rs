@@ -29,7 +29,7 @@ pub const FILTERS: &[Tool] = &[
 
 /// The commands that exist only as `backpressure NAME`.
 pub fn commands() -> impl Iterator<Item = &'static Tool> {
-    iterate::COMMANDS.iter().chain([&man::TOOL, &completions::TOOL])
+    iterate::COMMANDS.iter().chain([&mcp::TOOL, &man::TOOL, &completions::TOOL])
 }
 
 pub fn dispatch(mut arguments: impl Iterator<Item = OsString>) -> Exit {
