@@ -73,7 +73,7 @@ fn results_fit_the_budget_and_say_what_is_left_out() {
         for (result, all) in [(&validated, 2500), (&parsed, 2501)] {
             let listed = result["records"].as_array().unwrap().len() as u64;
             assert_eq!(listed + result["omitted"]["records"].as_u64().unwrap(), all);
-            assert_eq!(result["records"][0]["severity"], "ERROR");
+            assert_has(&result["records"][0]["message"], "missing");
         }
         assert_eq!((&parsed["errors"], &validated["report"]["errors"]), (&json!(2500), &json!(2500)));
         let refusal = server.refusal("iteration_next", json!({"iterationId": "\u{1}".repeat(4000)}));

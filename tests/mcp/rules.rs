@@ -6,6 +6,8 @@ use super::server::{Server, with};
 use super::{CHECK, assert_has, command_rule, exists_rule, red_project};
 use crate::support::Project;
 
+const TEST: &str = "def test_total():\n    assert 1 + 2 == 3\n";
+
 fn task() -> Value {
     json!({"taskId": "task"})
 }
@@ -51,6 +53,23 @@ fn a_checking_script_cannot_be_swapped_before_the_loop() {
     project.write("check.sh", "#!/bin/sh\n");
     assert_has(server.refusal("iteration_start", task()), "check.sh has changed since the server started");
     project.write("check.sh", CHECK);
+    assert_eq!(server.call("iteration_start", task())["errors"], 2);
+}
+
+#[test]
+fn a_test_cannot_be_deleted_before_the_loop() {
+    let project = red_project(json!({}));
+    project.write("test_cart.py", TEST);
+    let mut server = Server::start(&project, &[]);
+    project.must("rm test_cart.py");
+    assert_has(server.refusal("iteration_start", task()), "[TEST_DELETED]");
+    project.write("test_cart.py", TEST);
+    let the_loop = server.open_loop(json!({}));
+
+    // What a person accepts by ending a loop is not held against the next.
+    project.must("rm test_cart.py");
+    assert_has(&server.call("iteration_validate", the_loop)["records"], "TEST_DELETED");
+    project.must("backpressure cancel");
     assert_eq!(server.call("iteration_start", task())["errors"], 2);
 }
 
@@ -107,7 +126,7 @@ fn commands_need_the_servers_flag_and_rules_are_only_added() {
     assert_has(server.refusal("iteration_start", adding(command_rule("check", "true"))), "cannot be replaced");
     assert_eq!(server.call("iteration_start", adding(mine))["errors"], 2);
     assert!(project.has("../ran"));
-    assert_eq!(server.call("gate_git", json!({"test": "./check.sh"}))["errors"], 2);
+    assert_has(&server.call("gate_git", json!({"test": "./check.sh"}))["lines"], "two (app.c:1:1)");
 }
 
 #[test]
@@ -156,9 +175,8 @@ fn the_cap_holds_for_a_caller_that_never_calls_next() {
 
 #[test]
 fn the_git_gates_base_and_allowances_are_the_projects() {
-    let test = "def test_total():\n    assert 1 + 2 == 3\n";
     let config = json!({"allow": ["TEST_DELETED:old/**"]}).to_string();
-    let files = [("app/backpressure.json", &*config), ("app/test_new.py", test), ("app/old/test_old.py", test)];
+    let files = [("app/backpressure.json", &*config), ("app/test_new.py", TEST), ("app/old/test_old.py", TEST)];
     let project = Project::repository(&files);
     let mut server = Server::start(&project, &["--root", "app"]);
     project.must("git rm -q app/old/test_old.py && git commit -qm allowed");
@@ -178,7 +196,7 @@ fn the_git_gates_base_and_allowances_are_the_projects() {
 
 #[test]
 fn the_git_gate_looks_back_to_the_open_loops_start() {
-    let project = Project::repository(&[("test_cart.py", "def test_total():\n    assert 1 + 2 == 3\n")]);
+    let project = Project::repository(&[("test_cart.py", TEST)]);
     project.must("backpressure start --gate true && git rm -q test_cart.py && git commit -qm cheat");
     assert_eq!(Server::start(&project, &[]).call("gate_git", json!({}))["records"][0]["code"], "TEST_DELETED");
 }

@@ -2,13 +2,17 @@
 //! longer the project's word.
 
 pub mod confine;
+pub mod tampering;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use common::gate::Verdict;
 use gate_git::Repo;
 use iterate::config::{Check, Config, Rule, Settings};
 use iterate::{Standing, State};
+
+use tampering::Outset;
 
 pub const RESTART: &str = "a person can restart the MCP server";
 
@@ -19,6 +23,8 @@ pub struct Project {
     /// The commit that was checked out.
     pub first_commit: Option<String>,
     rules: Result<Rules, String>,
+    /// `None` if the project has no rule to get around, or no git.
+    outset: Result<Option<Outset>, String>,
     /// The project's own paths that already led outside it.
     exits: Vec<PathBuf>,
     /// The loop that was open when we last looked.
@@ -39,14 +45,17 @@ impl Project {
         let rules = config.and_then(Rules::new);
         let named = rules.iter().flat_map(|rules| rules.all().flat_map(paths_of).chain(prompts_of(&rules.config)));
         let exits = named.filter(|path| confine::resolve(&root, path).is_err()).map(|path| root.join(path)).collect();
-        let latest = Standing::find(&root, None).ok().flatten();
-        let open_loop = latest.map(|latest| latest.state).filter(|state| state.status.is_open()).map(|state| state.id);
-        let first_commit = head(&root);
-        Project { root, allows_commands, first_commit, rules, exits, open_loop: Mutex::new(open_loop) }
+        let latest = Standing::find(&root, None).ok().flatten().map(|latest| latest.state);
+        let has_rules = rules.as_ref().is_ok_and(|rules| rules.all().next().is_some());
+        let outset = if has_rules { Outset::take(&root, latest.as_ref()) } else { Ok(None) };
+        let open_loop = Mutex::new(latest.filter(|state| state.status.is_open()).map(|state| state.id));
+        Project { first_commit: head(&root), root, allows_commands, rules, outset, exits, open_loop }
     }
 
     pub fn rules(&self) -> Result<&Rules, String> {
-        self.rules.as_ref().map_err(|problem| format!("{problem}; once that is mended, {RESTART}"))
+        self.rules
+            .as_ref()
+            .map_err(|problem| format!("{problem}\nThe config is read only once: when it is mended, {RESTART}."))
     }
 
     /// The real path of a file that the caller names. It may not exist.
@@ -93,6 +102,28 @@ impl Project {
         let Some(id) = self.open_loop().clone() else { return Ok(()) };
         let vanished = |problem| format!("loop {id} was open, and is lost ({problem}); {RESTART}");
         Standing::find(&self.root, Some(&id)).map(drop).map_err(vanished)
+    }
+
+    /// Deleting a failing test and only then starting the loop must not pass.
+    pub fn refuse_if_tampered_with(&self) -> Result<(), String> {
+        let unknown =
+            |problem: &String| format!("cannot compare with the tree as the server found it ({problem}); {RESTART}");
+        let Some(outset) = self.outset.as_ref().map_err(unknown)? else { return Ok(()) };
+        let latest = self.latest_loop()?;
+        // An open loop judges that itself, and stands in the way of a new one.
+        if latest.as_ref().is_some_and(|state| state.status.is_open()) {
+            return Ok(());
+        }
+        let findings = outset.findings(&self.rules()?.config, latest.as_ref()).map_err(|problem| unknown(&problem))?;
+        if findings.is_empty() {
+            return Ok(());
+        }
+        let lines = Verdict { title: "Git Verification".to_owned(), findings }.lines();
+        Err(format!("checks were silenced since the server started; undo that, or if it is meant, {RESTART}\n{lines}"))
+    }
+
+    pub fn latest_loop(&self) -> Result<Option<State>, String> {
+        Ok(Standing::find(&self.root, None).map_err(|problem| problem.to_string())?.map(|latest| latest.state))
     }
 
     fn open_loop(&self) -> MutexGuard<'_, Option<String>> {

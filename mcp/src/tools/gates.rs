@@ -1,17 +1,16 @@
 //! `gate_md` and `gate_git`.
 
-use std::path::Path;
+use std::collections::HashSet;
 use std::time::Duration;
 
 use common::gate::Verdict;
 use common::{Record, input};
 use gate_git::{Allowance, Options, Repo};
 use gate_md::{BUILT_IN, Checking, Rules, Source};
-use iterate::Standing;
 use serde_json::{Value, json};
 
 use super::{Arguments, Context, Effect, Outcome, Tool, findings, schema};
-use crate::project::Project;
+use crate::project::{Project, tampering};
 
 pub const MARKDOWN: Tool = Tool {
     name: "gate_md",
@@ -108,11 +107,13 @@ fn git(arguments: &Arguments, context: &Context) -> Result<Outcome, String> {
     // The caller's revision is checked as well and never instead, or it could name a commit made after its cheat.
     if let Some(revision) = further {
         let options = Options { dir, since: Some(revision.to_owned()), allow_dirty: true, ..defaults };
-        let known: std::collections::HashSet<Record> = records.iter().cloned().collect();
+        let known: HashSet<Record> = records.iter().cloned().collect();
         let found = gate_git::verify(&options, &context.cancel).findings;
         records.extend(found.into_iter().filter(|record| !known.contains(record)));
     }
-    drop_allowed(&mut records, &allowances, &project.root)?;
+    if let Some(repo) = Repo::find(&project.root)? {
+        tampering::drop_allowed(&mut records, &allowances, &repo, &project.root);
+    }
 
     let verdict = Verdict { title, findings: records };
     let since: Vec<&str> = [base.as_str()].into_iter().chain(further).collect();
@@ -124,24 +125,12 @@ fn git(arguments: &Arguments, context: &Context) -> Result<Outcome, String> {
 
 /// The open loop's, or else the project's as the server found it. Neither is the caller's to choose.
 fn base_and_allowances(project: &Project) -> Result<(String, Vec<Allowance>), String> {
-    let latest = Standing::find(&project.root, None).map_err(|problem| problem.to_string())?;
-    let open = latest.map(|it| it.state).filter(|state| state.status.is_open() && state.in_repository.is_some());
+    let open = project.latest_loop()?.filter(|state| state.status.is_open() && state.in_repository.is_some());
     if let Some((state, start)) = open.as_ref().and_then(|state| Some((state, state.rows.first()?))) {
         return Ok((start.tree.clone(), state.settings.allow.clone()));
     }
     let base = project.first_commit.as_deref().unwrap_or("HEAD");
     Ok((base.to_owned(), project.rules()?.settings.allow.clone()))
-}
-
-/// The gate's paths start at the repository's top, and the allowances' at the project's.
-fn drop_allowed(records: &mut Vec<Record>, allowances: &[Allowance], root: &Path) -> Result<(), String> {
-    let Some(repo) = Repo::find(root)? else { return Ok(()) };
-    records.retain(|record| {
-        let file = record.file.as_ref().map(|file| common::paths::shown(root, &repo.root().join(file)));
-        let in_project = Record { file, ..record.clone() };
-        !allowances.iter().any(|allowance| allowance.allows(&in_project))
-    });
-    Ok(())
 }
 
 fn lines_property() -> Value {

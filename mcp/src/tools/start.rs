@@ -61,6 +61,7 @@ fn start(arguments: &Arguments, context: &Context) -> Result<Outcome, String> {
     project.refuse_if_loop_vanished()?;
     let mut notes = changes_since_held(rules)?;
     let settings = settings(arguments, project, rules, &mut notes)?;
+    project.refuse_if_tampered_with()?;
     let task_id = arguments.text("taskId").map(str::to_owned);
     let opening = Opening { task_id, driver: Driver::Steps, replaces_stopped: false };
     let open = steps::guarded(&settings.clone(), context, |control| Loop::start(settings, opening, control))?;
