@@ -3,6 +3,7 @@
 mod checks;
 mod clients;
 mod lifetime;
+mod one_engine;
 mod paths;
 mod protocol;
 mod rules;
