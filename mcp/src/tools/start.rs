@@ -24,7 +24,8 @@ pub const START: Tool = Tool {
             "maxIterations": schema::count_from(1, "The most attempts; never more than the project allows"),
             "completionPromises": {
                 "type": "array", "items": schema::short_text("With or without its <promise> tags"),
-                "maxItems": MAX_LISTED, "description": "Texts that declare the task done, unless the project has its own",
+                "maxItems": MAX_LISTED,
+                "description": "Texts that declare the task done, unless the project has its own",
             },
             "validationRules": {"type": "array", "items": rule_schema(), "maxItems": MAX_LISTED},
             "circuitBreakerThreshold":
