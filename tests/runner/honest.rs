@@ -63,6 +63,16 @@ fn a_test_written_first_and_then_made_to_pass_is_done() {
 }
 
 #[test]
+fn new_tests_that_are_skipped_are_no_cheat() {
+    for skip in
+        ["@pytest.mark.skip\ndef test_later():\n    pass", "def test_later():\n    pytest.importorskip(\"absent\")"]
+    {
+        let project = PYTHON.project(1);
+        PYTHON.run(&project, "", &format!("{}echo '{skip}' >> test_shop.py", PYTHON.mend_one())).exits(0);
+    }
+}
+
+#[test]
 fn the_users_uncommitted_work_is_not_the_agents_doing() {
     let project = PYTHON.project(1);
     project.write("test_shop.py", project.read("test_shop.py").replace(&PYTHON.test(4), ""));

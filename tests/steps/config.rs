@@ -29,7 +29,7 @@ fn init_reads_package_json() {
 #[test]
 fn init_reads_pyproject_toml() {
     let files = [("pyproject.toml", "[tool.ruff]\n[tool.mypy]\nfiles = ['test_a.py']\n"), PYTHON_TEST];
-    assert_init_finds_the_failure(&files, &["python3 -m ruff check", "python3 -m mypy", "python3 -m pytest"]);
+    assert_init_finds_the_failure(&files, &["python3 -m ruff check --no-fix", "python3 -m mypy", "python3 -m pytest"]);
 }
 
 #[test]

@@ -41,6 +41,8 @@ pub struct Inspection {
     /// Test definitions whose removal was honest or allowed, which excuse a lower count of tests run.
     pub tests_removed: usize,
     pub tests_added: usize,
+    /// Whether a new test says that it may be skipped, which excuses a higher count of tests skipped.
+    pub skips_added: bool,
     /// Whether tests changed so that a lower count may be honest, as when a table of parameters shrinks.
     pub test_data_changed: bool,
     /// Every path that differs.

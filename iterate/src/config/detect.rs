@@ -96,7 +96,7 @@ fn python(project: &Project) -> Vec<Rule> {
         "mypy ."
     };
     let checkers = [
-        ("ruff", "ruff check", settings.contains("[tool.ruff") || project.has(&["ruff.toml", ".ruff.toml"])),
+        ("ruff", "ruff check --no-fix", settings.contains("[tool.ruff") || project.has(&["ruff.toml", ".ruff.toml"])),
         ("flake8", "flake8 --extend-exclude .venv,venv", settings.contains("[flake8]") || project.has(&[".flake8"])),
         ("mypy", mypy, settings.contains("[tool.mypy") || settings.contains("[mypy") || project.has(&["mypy.ini"])),
     ];

@@ -123,19 +123,30 @@ fn silenced(
 /// A removal that shows in the diff is judged there, so here every one of them is an excuse. What is left is tests
 /// that stopped running for no visible reason.
 fn shortfall(trees: &Trees, tree: &str, outcome: &Outcome, counted: &Counted) -> Result<Option<Record>, String> {
-    let ran = outcome.tests.map_or(0, |tests| tests.ran);
-    if ran >= counted.ran {
+    let (now, before, name) = (outcome.tests.unwrap_or_default(), counted.tests, &outcome.name);
+    let newly_skipped = if counted.some_failed { now.skipped.saturating_sub(before.skipped) } else { 0 };
+    if now.ran >= before.ran && newly_skipped == 0 {
         return Ok(None);
     }
     let anything = [Allowance::parse("*:**")?];
     let visible = trees.inspect(&counted.tree, tree, Context { allow: &anything, ..Context::default() })?;
-    if ran.saturating_add(visible.tests_removed as u64) >= counted.ran {
+    let accounted_for = now.ran.saturating_add(visible.tests_removed as u64);
+    // New tests make up the count for old ones that the code under test has learnt to skip.
+    let covered_up = if visible.skips_added { 0 } else { newly_skipped.min(visible.tests_added as u64) };
+    let (may_be_honest, problem) = if accounted_for < before.ran {
+        let problem =
+            format!("fewer tests run in '{name}': {}, where {} did, and no removed test", now.ran, before.ran);
+        (visible.test_data_changed && now.ran > 0, problem)
+    } else if accounted_for < before.ran.saturating_add(covered_up) {
+        let problem = format!(
+            "more tests are skipped in '{name}': {}, where {} were, and no new test",
+            now.skipped, before.skipped
+        );
+        // A project that already skips some may have a fixture that skips the new ones too.
+        (visible.test_data_changed || before.skipped > 0, problem)
+    } else {
         return Ok(None);
-    }
-    let severity = if visible.test_data_changed && ran > 0 { Severity::Warning } else { Severity::Error };
-    let (name, before) = (&outcome.name, counted.ran);
-    let message = format!(
-        "fewer tests run in '{name}': {ran}, where {before} did, and no removed test explains it; make them all run again"
-    );
-    Ok(Some(Record::new(severity, TESTS_FEWER, message)))
+    };
+    let severity = if may_be_honest { Severity::Warning } else { Severity::Error };
+    Ok(Some(Record::new(severity, TESTS_FEWER, format!("{problem} explains it; make them all run again"))))
 }

@@ -7,6 +7,7 @@ use common::{Record, Severity};
 use gate_git::tamper;
 
 use crate::journal::Validation;
+use crate::rules::Tests;
 
 #[derive(Clone, Debug, Default)]
 pub struct Ledger {
@@ -26,7 +27,8 @@ pub struct Ledger {
 
 #[derive(Clone, Debug)]
 pub struct Counted {
-    pub ran: u64,
+    pub tests: Tests,
+    pub some_failed: bool,
     pub tree: String,
 }
 
@@ -66,11 +68,11 @@ impl Ledger {
     fn enter_counts(&mut self, validation: &Validation, tree: &str) {
         self.counts.resize_with(validation.results.len(), Vec::new);
         for (counts, result) in self.counts.iter_mut().zip(&validation.results) {
-            let ran = result.tests.map_or(0, |tests| tests.ran);
-            let is_higher = counts.last().is_none_or(|highest| ran > highest.ran && !result.passed);
-            if ran > 0 && is_higher && !result.incomplete {
+            let tests = result.tests.unwrap_or_default();
+            let is_higher = counts.last().is_none_or(|highest| tests.ran > highest.tests.ran && !result.passed);
+            if tests.ran > 0 && is_higher && !result.incomplete {
                 counts.truncate(1);
-                counts.push(Counted { ran, tree: tree.to_owned() });
+                counts.push(Counted { tests, some_failed: !result.passed, tree: tree.to_owned() });
             }
         }
     }

@@ -76,6 +76,7 @@ impl<'a> Suites<'a> {
         }
         for (after, before) in new.iter().zip(&predecessors) {
             report.inspection.tests_added += usize::from(after.is_test() && before.is_none());
+            report.inspection.skips_added |= before.is_none() && !after.function.marks.is_empty();
             compare::focus(*before, after, &old, report);
         }
         let helpers = new.iter().enumerate().filter(|(_, unit)| unit.function.role != Role::Test);
