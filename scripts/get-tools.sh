@@ -16,10 +16,10 @@ phpunit phpunit phpunit
 phpcs php-codesniffer php-code-sniffer
 go golang-go go
 gcc gcc gcc
-clang clang llvm
 perl perl perl
 ps procps procps
 script bsdutils util-linux
+iconv libc-bin libiconv
 timeout coreutils coreutils
 rg ripgrep ripgrep
 shellcheck shellcheck shellcheck

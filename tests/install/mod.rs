@@ -57,7 +57,8 @@ fn beside_a_package_that_owns_delta() {
     workshop.sh(&project, FROM_A_CLONE).exits(101).says("binary `delta` already exists");
     assert_eq!(project.must("ls ../prefix/bin"), "delta\n");
 
-    workshop.sh(&project, "cd ../source && cargo install --locked --path . --no-default-features").exits(0);
+    // Cargo looks for clashes before it reads the features, but overwrites only what it builds.
+    workshop.sh(&project, "cd ../source && cargo install --locked --path . --no-default-features --force").exits(0);
     let listed = workshop.sh(&project, "cargo install --list | grep -A99 ^backpressure | grep -B99 ^pager").stdout;
     assert!(listed.contains("    brief\n") && !listed.contains("    delta\n"), "{listed}");
     assert_installed(&project, PROGRAMS);
@@ -66,6 +67,9 @@ fn beside_a_package_that_owns_delta() {
     let extras = "backpressure man --dir ../extras && backpressure completions zsh --dir ../extras && ls ../extras";
     let extras = workshop.sh(&project, extras).exits(0).stdout;
     assert_eq!(extras.lines().filter(|name| name.contains("delta")).collect::<Vec<_>>(), ["backpressure-delta.1"]);
+
+    workshop.sh(&project, "cargo uninstall backpressure").exits(0);
+    assert_eq!(project.must("ls ../prefix/bin && ../prefix/bin/delta"), "delta\nthe pager\n");
 }
 
 #[test]

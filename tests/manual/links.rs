@@ -27,7 +27,7 @@ fn a_broken_link_is_caught() {
 #[test]
 fn the_readme_lists_every_page() {
     let pages = pages::all();
-    let Some(readme) = pages.iter().find(|page| page.name == "README.md") else { return };
+    let readme = pages.iter().find(|page| page.name == "README.md").unwrap();
     let listed: Vec<PathBuf> = links(readme).iter().map(|(_, link)| target(readme, link).0).collect();
     let is_listed = |page: &&Page| page.name == readme.name || listed.contains(&checkout().join(&page.name));
     let unlisted = pages.iter().filter(|page| !is_listed(page));

@@ -19,8 +19,7 @@ pub struct Block {
 }
 
 pub fn all() -> Vec<Page> {
-    let mut names: Vec<String> =
-        checkout().join("README.md").exists().then(|| "README.md".into()).into_iter().collect();
+    let mut names = vec!["README.md".to_owned()];
     collect("docs", &mut names);
     names.sort();
     names.iter().map(|name| Page::read(Path::new(name))).collect()
