@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 pub mod code {
     /// A command failed and said nothing that a dialect could read.
     pub const CHECK_FAILED: &str = "CHECK_FAILED";
+    /// Too little of the code is covered by tests.
+    pub const COVERAGE: &str = "COVERAGE";
     pub const GATE_FAIL: &str = "GATE_FAIL";
     pub const GATE_WARN: &str = "GATE_WARN";
     /// Tests could not be collected or imported.

@@ -11,8 +11,6 @@ use common::{Record, Severity, input};
 
 use crate::config::{CoverageCheck, CoverageFormat};
 
-const CODE: &str = "COVERAGE";
-
 /// Tells whether a file has been written since. Its own times could be forged, or come from another machine's clock.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Stamp(Option<(u64, i64, i64)>);
@@ -41,7 +39,8 @@ impl Share {
 pub fn check(check: &CoverageCheck, root: &Path, stale: Option<Stamp>) -> Vec<Record> {
     let (file, scope, least) = (&check.report_path, check.scope.as_str(), check.min_coverage);
     let path = root.join(file);
-    let error = |problem: String| vec![Record::new(Severity::Error, CODE, problem).at(file, None, None)];
+    let error =
+        |problem: String| vec![Record::new(Severity::Error, common::code::COVERAGE, problem).at(file, None, None)];
     if !path.is_file() {
         return error(format!("the coverage report {file} is missing; the tests must write it"));
     }
