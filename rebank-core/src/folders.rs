@@ -133,7 +133,8 @@ impl Owner {
     }
 }
 
-fn is_absolute(path: &str) -> bool {
+/// On any system, since a log may come from another.
+pub fn is_absolute(path: &str) -> bool {
     matches!(path.as_bytes(), [b'/', ..] | [b'\\', b'\\', ..] | [b'a'..=b'z' | b'A'..=b'Z', b':', b'/' | b'\\', ..])
 }
 

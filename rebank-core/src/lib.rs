@@ -11,12 +11,14 @@ mod out;
 mod parser;
 mod prefix;
 pub mod run;
+mod spot;
 mod tally;
 
 pub use builtin::DIALECTS as BUILTIN_DIALECTS;
 pub use dialect::{Claim, Dialect, DialectKind, Dialects};
-pub use folders::{Folders, Owner};
+pub use folders::{Folders, Owner, is_absolute};
 pub use line::{Line, Place, leading_number, trailing_number};
 pub use out::Out;
 pub use parser::{Parser, Summary, parse};
+pub use spot::Spot;
 pub use tally::TestCount;

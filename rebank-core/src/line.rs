@@ -40,16 +40,22 @@ impl<'a> Line<'a> {
         const CARGO: [&str; 5] = ["   Compiling ", "    Checking ", "    Finished ", "     Running ", "   Doc-tests "];
         match self.indent {
             // `go test -cover`, of a package without tests.
-            1 => self.text.starts_with('\t') && self.text.contains("\t\t"),
+            1 if self.text.starts_with('\t') => self.text.contains("\t\t"),
+            1 => self.text.starts_with(" FAIL ") || self.text.starts_with(" PASS "),
             2 => ["File \"", "+ Exception Group Traceback", "● "].iter().any(|start| self.trimmed.starts_with(start)),
             3..=5 => CARGO.iter().any(|start| self.text.starts_with(start)),
             _ => false,
         }
     }
 
+    /// Whether it starts with a process's label. Only a dialect that holds a block is offered such a line.
+    pub fn has_label(&self) -> bool {
+        crate::prefix::split_label(self.text).is_some()
+    }
+
     /// The place that the trimmed line starts with. It is found once, however many dialects ask.
     pub fn place(&self) -> Option<Place<'a>> {
-        *self.place.get_or_init(|| Place::leading(self.trimmed))
+        *self.place.get_or_init(|| Place::leading(self.trimmed).filter(|place| !place.is_in_log_entry()))
     }
 }
 
@@ -64,6 +70,13 @@ impl<'a> Place<'a> {
             let rest = column.map_or(rest, |(_, rest)| rest);
             Some(Place { file: &text[..colon], line, column: column.map(|(column, _)| column), rest })
         })
+    }
+
+    /// Whether a log's level stands before the file, as in `INFO app.py:12`, so that a logger wrote the line.
+    pub fn is_in_log_entry(&self) -> bool {
+        const LEVELS: [&str; 9] = ["TRACE", "DEBUG", "INFO", "NOTICE", "WARN", "WARNING", "ERROR", "CRITICAL", "FATAL"];
+        let Some(end) = memchr::memrchr2(b' ', b':', self.file.as_bytes()) else { return false };
+        self.file[..end].split([' ', ':', '[', ']']).any(|word| LEVELS.contains(&word))
     }
 
     /// The whole text as a place, split from its end, so that the file may hold anything.
@@ -95,6 +108,16 @@ pub fn trailing_number(text: &str) -> Option<(&str, u32)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_log_entry_has_no_place() {
+        for text in ["INFO app.py:12: error: x", "[WARN] a.c:1:2: x", "DEBUG:root:a.py:3: x", "web ERROR  a.py:1: x"] {
+            assert_eq!(Line::new(text, 1).place(), None, "{text}");
+        }
+        for text in ["INFO.py:1: x", "my docs/INFO/a.py:1: x", "INFO/my a.py:1: x"] {
+            assert!(Line::new(text, 1).place().is_some(), "{text}");
+        }
+    }
 
     #[test]
     fn places() {

@@ -12,6 +12,10 @@ pub struct Out {
     pub(crate) folders: Folders,
     /// The folders that the present source of lines has entered, the innermost last.
     pub(crate) entered: Vec<String>,
+    /// For each sign of a test run in the present source of lines, whether what came just before it was a test's.
+    pub(crate) signs: Vec<bool>,
+    /// The command whose output this is, if that is known.
+    pub(crate) command: String,
     /// The dialect that is reading.
     pub(crate) speaker: &'static str,
     pub(crate) ready: Vec<Record>,
@@ -21,7 +25,6 @@ pub struct Out {
     pub(crate) runs: Vec<Runs>,
     pub(crate) noted_failure: Option<String>,
     pub(crate) reporters: Vec<&'static str>,
-    unannounced_runs: u64,
     /// Errors come file by file, so the last file is the one worth keeping.
     source: Option<(String, Vec<String>)>,
 }
@@ -31,6 +34,8 @@ impl Out {
         Out {
             folders,
             entered: Vec::new(),
+            signs: Vec::new(),
+            command: String::new(),
             speaker: "",
             ready: Vec::new(),
             waiting: None,
@@ -38,7 +43,6 @@ impl Out {
             runs: Vec::new(),
             noted_failure: None,
             reporters: Vec::new(),
-            unannounced_runs: 0,
             source: None,
         }
     }
@@ -69,12 +73,16 @@ impl Out {
 
     /// A test run has begun. Unless `tests_finished` or `tests_aborted` follows, it is reported as cut short.
     pub fn tests_started(&mut self) {
+        self.signs.push(false);
         self.runs().unfinished += 1;
     }
 
     /// A runner's summary. If all its runs add up to no test, and nothing explains that, it is reported as `NO_TESTS`.
     pub fn tests_finished(&mut self, ran: u64, skipped: u64) {
-        self.unannounced_runs += u64::from(self.runs().unfinished == 0);
+        // A run that was seen to start has given its sign, and its end may be noticed late.
+        if self.runs().unfinished == 0 {
+            self.signs.push(false);
+        }
         self.tests_aborted();
         let runs = self.runs();
         runs.count = Some(runs.count.unwrap_or_default() + TestCount { ran, skipped });
@@ -98,9 +106,24 @@ impl Out {
         runs.unfinished = runs.unfinished.saturating_sub(1);
     }
 
-    /// How many runs gave a summary with no `tests_started` open. What came before one may have been its tests' output.
-    pub fn unannounced_runs(&self) -> u64 {
-        self.unannounced_runs
+    /// A runner that lets its tests print, and that has no first line, says that they have been running.
+    pub fn tests_were_printing(&mut self) {
+        self.signs.push(true);
+    }
+
+    /// Names the stretch of output between the last sign of a test run and the next.
+    pub fn stretch(&self) -> usize {
+        self.signs.len()
+    }
+
+    /// Whether a stretch ended with `tests_were_printing`.
+    pub fn tests_printed_in(&self, stretch: usize) -> bool {
+        self.signs.get(stretch) == Some(&true)
+    }
+
+    /// The command that is being run. Empty for output on stdin.
+    pub fn command(&self) -> &str {
+        &self.command
     }
 
     /// The path for a record, from the one printed: relative or absolute, Windows, or a `file://` URL.

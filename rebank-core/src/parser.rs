@@ -51,8 +51,9 @@ impl Parser {
     }
 
     /// For the output of a command whose exit status will be given to `finish_command`.
-    pub(crate) fn for_command(dialects: Dialects, folders: Folders) -> Parser {
+    pub(crate) fn for_command(dialects: Dialects, folders: Folders, command: &str) -> Parser {
         let mut parser = Parser::new(dialects, folders);
+        parser.lanes.out.command = command.to_owned();
         parser.lanes.out.waiting = Some(Vec::new());
         parser
     }
@@ -162,6 +163,7 @@ struct Lane {
     dialects: Vec<(&'static str, Box<dyn Dialect>)>,
     holder: Option<usize>,
     entered: Vec<String>,
+    signs: Vec<bool>,
     lines: u64,
 }
 
@@ -169,26 +171,26 @@ impl Lane {
     fn new(dialects: Dialects, label: &str) -> Lane {
         let kinds = builtin::DIALECTS.iter().chain(dialects.iter().copied().flatten());
         let dialects = kinds.map(|kind| (kind.name, (kind.start)())).collect();
-        Lane { label: label.to_owned(), dialects, holder: None, entered: Vec::new(), lines: 0 }
+        Lane { label: label.to_owned(), dialects, holder: None, entered: Vec::new(), signs: Vec::new(), lines: 0 }
     }
 
     fn read(&mut self, text: &str, out: &mut Out) {
         self.lines += 1;
         let line = Line::new(text, self.lines);
-        std::mem::swap(&mut self.entered, &mut out.entered);
+        self.swap_context(out);
         let holder = self.holder.take();
         if !holder.is_some_and(|at| self.offer(at, &line, out)) {
             (0..self.dialects.len()).any(|at| Some(at) != holder && self.offer(at, &line, out));
         }
-        std::mem::swap(&mut self.entered, &mut out.entered);
+        self.swap_context(out);
     }
 
     fn offer_to_holder(&mut self, text: &str, out: &mut Out) -> bool {
         let Some(holder) = self.holder.take() else { return false };
         self.lines += 1;
-        std::mem::swap(&mut self.entered, &mut out.entered);
+        self.swap_context(out);
         let claimed = self.offer(holder, &Line::new(text, self.lines), out);
-        std::mem::swap(&mut self.entered, &mut out.entered);
+        self.swap_context(out);
         claimed
     }
 
@@ -203,11 +205,17 @@ impl Lane {
     }
 
     fn finish(&mut self, out: &mut Out) {
-        out.entered = std::mem::take(&mut self.entered);
+        self.swap_context(out);
         for (name, dialect) in &mut self.dialects {
             out.speaker = name;
             dialect.finish(out);
         }
-        out.entered.clear();
+        self.swap_context(out);
+    }
+
+    /// Lends `out` what belongs to this lane alone, or takes it back.
+    fn swap_context(&mut self, out: &mut Out) {
+        std::mem::swap(&mut self.entered, &mut out.entered);
+        std::mem::swap(&mut self.signs, &mut out.signs);
     }
 }

@@ -63,7 +63,7 @@ impl Run {
     pub fn stream(self, dialects: Dialects, mut on_event: impl FnMut(Event)) -> Outcome {
         let Run { command, shown, folders, limit, cancel, expected_status } = self;
         let root = format!("{}/", folders.root.display());
-        let mut parser = Parser::for_command(dialects, folders);
+        let mut parser = Parser::for_command(dialects, folders, &shown);
         let mut tail = VecDeque::new();
         let job = Job { merge_streams: true, watchdog: true, cancel, ..Job::new(command, limit) };
         let ending = job.run(|_, bytes| {

@@ -55,7 +55,7 @@ impl Dialect for Notices {
                 return Claim::Block;
             }
             Notice::NoTests => out.emit(Record::new(Severity::FatalTool, code::NO_TESTS, words)),
-            Notice::Coverage => out.emit(Record::new(Severity::Error, "COVERAGE", words)),
+            Notice::Coverage => out.emit(Record::new(Severity::Error, code::COVERAGE, words)),
             Notice::Unread => {
                 out.note_failure("a JSON or XML report holds failures; use the tool's default reporter to see them");
                 return Claim::No;

@@ -9,10 +9,6 @@ pub fn is_script(file: &str) -> bool {
     file.rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
 }
 
-pub fn is_absolute(file: &str) -> bool {
-    matches!(file.as_bytes(), [b'/', ..] | [b'a'..=b'z' | b'A'..=b'Z', b':', b'/' | b'\\', ..])
-}
-
 pub fn exists(file: &str, out: &Out) -> bool {
     out.root().join(out.path(file)).is_file()
 }

@@ -102,7 +102,7 @@ pub fn append_line(message: &mut String, line: &str) {
 }
 
 fn is_rooted(path: &str) -> bool {
-    matches!(path.as_bytes(), [b'/', ..] | [b'.', b'/', ..] | [_, b':', b'\\' | b'/', ..])
+    path.starts_with("./") || rebank_core::is_absolute(path)
 }
 
 /// `file(3) : eval()'d code` is line 3 of the file.

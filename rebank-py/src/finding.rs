@@ -73,6 +73,9 @@ impl<'a> Finding<'a> {
 
 /// Whether the line is ruff's quotation of source, or of a fix.
 pub fn is_snippet(trimmed: &str) -> bool {
+    if crate::stack::is_header(trimmed) && trimmed.starts_with("+ Exception Group") {
+        return false;
+    }
     let after_number = trimmed.trim_start_matches(|c: char| c.is_ascii_digit()).trim_ascii_start();
     matches!(after_number.as_bytes(), [b'|', ..] | [b'+' | b'-' | b'='] | [b'+' | b'-' | b'=', b' ', ..])
         || trimmed == "..."

@@ -121,7 +121,7 @@ fn diagnostic<'a>(line: &Line<'a>) -> Option<(Place<'a>, &'a str, &'a str)> {
         let (file, rest) = line.trimmed.split_at(colon);
         rest.starts_with(": ").then_some(Place { file, line: 0, column: None, rest })
     };
-    let place = whole_file().or_else(|| line.place())?;
+    let place = whole_file().filter(|place| !place.is_in_log_entry()).or_else(|| line.place())?;
     // `--show-error-end` adds two more numbers.
     let rest = place.rest.trim_start_matches(|c: char| c == ':' || c.is_ascii_digit()).strip_prefix(' ')?;
     ["error", "note", "warning"]

@@ -41,7 +41,7 @@ impl Dialect for Ruff {
     fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
         let text = line.trimmed;
         if let Some(failure) = &mut self.failure {
-            if line.indent > 0 || is_snippet(text) {
+            if (line.indent > 0 && !line.opens_other_output()) || is_snippet(text) {
                 add_line(failure, line.text);
                 return Claim::Block;
             }

@@ -25,14 +25,17 @@ pub struct Traceback {
     /// Frames without a header may be a cut log, or a mere `print_stack`.
     has_header: bool,
     is_indented: bool,
+    was_blank: bool,
     /// The exception before the link that was just read.
     cause: String,
-    runs_before: u64,
+    stretch: usize,
+    follows_progress: bool,
     logged: Logged,
 }
 
 impl Dialect for Traceback {
     fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
+        self.logged.observe(line, out);
         let has_header = stack::is_header(line.trimmed) && !line.trimmed.starts_with('|');
         let starts = has_header || (line.indent == 2 && is_call(line.trimmed));
         let Some(last_line) = self.last_line else {
@@ -44,6 +47,12 @@ impl Dialect for Traceback {
         if is_anew || is_stale || is_astray || (starts && self.stack.is_raised()) {
             self.report(out);
             return self.read(line, out);
+        }
+        // Once other output has broken in, only a line that is plainly a traceback's takes this one up again.
+        let follows_blank = std::mem::replace(&mut self.was_blank, line.is_blank()) && line.indent == 0;
+        let is_interrupted = self.stack.is_in_frames() && (line.number > last_line + 1 || follows_blank);
+        if is_interrupted && !resumes(line) {
+            return Claim::No;
         }
         if stack::is_link(line.trimmed) {
             self.cause.clone_from(&self.stack.exception);
@@ -69,9 +78,11 @@ impl Traceback {
     fn start(&mut self, line: &Line, has_header: bool, out: &mut Out) -> Claim {
         self.stack.clear();
         self.cause.clear();
+        self.was_blank = false;
         self.is_indented = line.indent >= 4;
         self.stack.read(line.text, out);
-        (self.last_line, self.has_header, self.runs_before) = (Some(line.number), has_header, out.unannounced_runs());
+        (self.last_line, self.has_header) = (Some(line.number), has_header);
+        (self.stretch, self.follows_progress) = (out.stretch(), self.logged.follows_progress(out));
         Claim::Block
     }
 
@@ -94,12 +105,17 @@ impl Traceback {
             }
             stack.best.place(Record::new(Severity::Error, code::RUNTIME_ERROR, what), out)
         });
-        if stack.reaches_top {
+        if stack.reaches_top || (stack.reaches_main && !self.follows_progress) {
             out.emit_unless_succeeded(record)
         } else {
-            self.logged.add(record, self.runs_before, out)
+            self.logged.add(record, self.stretch, out)
         }
     }
+}
+
+fn resumes(line: &Line) -> bool {
+    let text = line.trimmed;
+    Frame::parse(text.trim_start_matches(['|', ' '])).is_some() || stack::is_link(text) || is_error(text)
 }
 
 fn is_call(trimmed: &str) -> bool {

@@ -18,7 +18,7 @@ use common::Record;
 use rebank_core::{Claim, Dialect, Line, Out, leading_number};
 
 use crate::stack::{Frame, Stack, SyntaxErrors};
-use crate::words::{add_line, report_unnamed};
+use crate::words::{add_line, is_dotted_name, report_unnamed};
 
 const RULE_WIDTH: usize = 70;
 const UNEXPECTED_SUCCESS: &str = "UNEXPECTED SUCCESS: ";
@@ -37,6 +37,8 @@ pub struct Unittest {
     total: Option<u64>,
     /// Tests that were seen to pass.
     passed: u64,
+    /// Tests that `-v` showed to start.
+    begun: u64,
     reported: u64,
     syntax_errors: SyntaxErrors,
 }
@@ -59,6 +61,7 @@ impl Dialect for Unittest {
             return Claim::Block;
         } else if let Some(total) = tests_run(text) {
             self.report(out);
+            out.tests_were_printing();
             self.start(out);
             self.total = Some(total);
             return Claim::Line;
@@ -85,17 +88,12 @@ impl Unittest {
     }
 
     fn read_progress(&mut self, text: &str, out: &mut Out) {
-        let Some(last) = text.as_bytes().last().filter(|last| b".skLR".contains(last)) else { return };
-        if text.bytes().all(|mark| b".sFExu".contains(&mark)) {
+        if is_verbose_start(text) {
+            self.start(out);
+            self.begun += 1;
+            self.passed += u64::from(text.ends_with(") ... ok"));
+        } else if text.ends_with(['.', 's']) && text.bytes().all(|mark| b".sFExu".contains(&mark)) {
             self.passed = text.bytes().filter(|&mark| mark == b'.').count() as u64;
-        } else if text.starts_with("test")
-            && [") ... ok", ") ... FAIL", ") ... ERROR"].iter().any(|end| text.ends_with(end))
-        {
-            // cargo's lines are alike, but have a word and a space before the name.
-            if text.split(' ').nth(1).is_some_and(|class| class.starts_with('(')) {
-                self.start(out);
-                self.passed += u64::from(*last == b'k');
-            }
         }
     }
 
@@ -103,6 +101,7 @@ impl Unittest {
         let id = ["FAIL: ", "ERROR: ", UNEXPECTED_SUCCESS].iter().find_map(|start| line.trimmed.strip_prefix(start));
         let Some(id) = id.filter(|id| id.contains(" (") || !id.contains(' ')) else { return false };
         self.report(out);
+        out.tests_were_printing();
         self.start(out);
         id.clone_into(&mut self.id);
         self.part = Part::Description;
@@ -165,12 +164,22 @@ impl Unittest {
         }
         // A skipped class or subtest counts as skipped without counting as run.
         let skipped = count("skipped");
-        // Its tests printed before it gave any sign of itself, so the run counts as unannounced.
-        out.tests_aborted();
+        if verdict == "OK" && self.begun > total + skipped {
+            // The others were those of an earlier run, which never ended.
+            out.tests_started();
+        }
         out.tests_finished(total.saturating_sub(skipped).max(self.passed.min(total)), skipped);
         *self = Unittest::default();
         Claim::Line
     }
+}
+
+/// `test_add (test_calc.SumTest.test_add) ... `, which `-v` prints before a test runs. A docstring puts the dots on
+/// the next line.
+pub fn is_verbose_start(text: &str) -> bool {
+    let Some((name, rest)) = text.strip_prefix("test").and_then(|text| text.split_once(" (")) else { return false };
+    let Some((class, rest)) = rest.split_once(')').filter(|_| !name.contains(' ')) else { return false };
+    class.contains('.') && is_dotted_name(class) && (rest.is_empty() || rest.starts_with(" ..."))
 }
 
 fn is_rule(text: &str, mark: u8) -> bool {

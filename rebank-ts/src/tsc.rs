@@ -68,6 +68,11 @@ impl Default for Tsc {
 
 impl Dialect for Tsc {
     fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
+        if !matches!(self.state, State::Outside) && line.has_label() {
+            self.state = State::Outside;
+            self.finish(out);
+            return Claim::No;
+        }
         if self.state != State::Outside {
             self.state = self.next_state(line, out);
             if !matches!(self.state, State::Message { .. }) {

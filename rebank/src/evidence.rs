@@ -1,7 +1,7 @@
-//! What a dialect keeps of a problem while it reads on: a bounded message, and a place.
+//! What a dialect keeps of a problem while it reads on, and how it makes up for what a summary only counts.
 
 use common::{Record, text};
-use rebank_core::{Out, Place};
+use rebank_core::Spot;
 
 /// A record must fit one atomic write, and an agent's context is dear.
 const MAX_MESSAGE: usize = 2000;
@@ -36,31 +36,9 @@ impl Excerpt {
     }
 }
 
-/// A place that outlives its line.
-#[derive(Clone)]
-pub struct Spot {
-    pub file: String,
-    pub line: u32,
-    pub column: Option<u32>,
-}
-
-impl Spot {
-    pub fn new(file: String, place: Place) -> Spot {
-        Spot { file, line: place.line, column: place.column }
-    }
-
-    pub fn resolved(place: Place, out: &Out) -> Spot {
-        Spot::new(out.path(place.file), place)
-    }
-
-    pub fn holds(self, record: Record) -> Record {
-        record.at(self.file, Some(self.line), self.column)
-    }
-}
-
 pub fn placed(record: Record, spot: Option<Spot>) -> Record {
     match spot {
-        Some(spot) => spot.holds(record),
+        Some(spot) => spot.mark(record),
         None => record,
     }
 }

@@ -91,24 +91,25 @@ fn depends_on_the_rest(record: &Record) -> bool {
 }
 
 /// Joins each case with a few of other languages (`PARTNERS=all`: with every one), in a project without their sources.
+/// The two ids alone decide whether a pair is drawn, so a new case changes no other's partners.
 /// Within a language, one tool's second printing of a problem is no record, so there the union is too much.
 fn assert_joins_give_the_union(join: impl Fn(&str, &str) -> Option<String>) {
     let project = Project::new();
     let found = |output: &str| -> BTreeSet<Record> {
         parse(&project, output).into_iter().filter(|record| !depends_on_the_rest(record)).collect()
     };
-    let mut cases = Case::all();
-    cases.sort_by_key(|case| common::hash::of_parts([case.text("id")]));
+    let cases = Case::all();
     let root = project.root().to_str().unwrap();
     let outputs: Vec<String> =
         cases.iter().map(|it| dressed(&it.text("output").replace("{ROOT}", root), "", "")).collect();
     let alone: Vec<_> = outputs.iter().map(|output| found(output)).collect();
     let language = |at: usize| cases[at].text("id").split('/').next().unwrap().replace("ts", "js");
-    let partners = if std::env::var_os("PARTNERS").is_some() { cases.len() } else { 4 };
+    let one_in = if std::env::var_os("PARTNERS").is_some() { 1 } else { 101 };
+    let is_drawn =
+        |a: usize, b: usize| common::hash::of_parts([a, b].map(|at| cases[at].text("id"))).is_multiple_of(one_in);
     let mut faults = Vec::new();
     for a in 0..cases.len() {
-        let others = (a..cases.len()).chain(0..a).filter(|&b| language(b) != language(a));
-        for b in others.take(partners) {
+        for b in (0..cases.len()).filter(|&b| is_drawn(a, b) && language(b) != language(a)) {
             let Some(joined) = join(&outputs[a], &outputs[b]) else { continue };
             let (together, union) = (found(&joined), &alone[a] | &alone[b]);
             if let Some(record) = together.symmetric_difference(&union).next() {
@@ -130,6 +131,46 @@ fn one_output_after_another_gives_the_records_of_both() {
     assert_joins_give_the_union(|first, second| {
         (!is_fatal(first) && !lacks_its_start(second)).then(|| [first, second].concat())
     });
+}
+
+#[test]
+fn neighbours_that_look_alike_keep_their_records() {
+    let (project, cases) = (Project::new(), Case::all());
+    let output = |id: &str| {
+        let case = cases.iter().find(|case| case.text("id") == id).unwrap();
+        dressed(&case.text("output").replace("{ROOT}", project.root().to_str().unwrap()), "", "")
+    };
+    for ids in [
+        ["php/phpunit-13/bad-configuration", "go/test-1.26/failures"],
+        ["php/phpunit-13/bad-configuration", "php/phpunit-9/clean-testdox-word-error"],
+        ["php/php-8.2/uncaught-log", "php/php-l-8.2/errors-parsing-only"],
+        ["js/nodetest-24/spec-subtests", "js/jest-30/root-dir-and-equal-names"],
+        ["js/nodetest-24/clean-spec-logs-stack", "js/nodetest-24/spec-subtests"],
+        ["py/ruff-0.17/bad-rule", "rust/cargo-test/all-kinds"],
+        ["py/python-3.14/cut-traceback", "py/basedpyright-1/details"],
+        ["py/unittest-3.11/verbose-hard-exit", "py/unittest-3.11/verbose-test-logs-traceback"],
+        ["py/pytest-9/quiet-hard-exit", "py/pytest-9/quiet-nested-run-in-a-pass"],
+        ["js/tape-5/assertion", "py/pytest-9/uncaptured-test-logs-traceback"],
+        ["ts/tsc-5/plain-next-paths", "ts/tsc-7/turbo-prefix-elaboration"],
+        ["py/python-3.14/cut-traceback", "php/phpcs-3/full-and-summary"],
+        ["php/phpunit-9/version-then-clean-run", "py/unittest-3.11/traceback-from-main-then-run"],
+        ["js/biome-2/clean", "py/ruff-0.17/all-fixed"],
+    ] {
+        let outputs = ids.map(output);
+        let mut union: Vec<Record> = outputs.iter().flat_map(|output| parse(&project, output)).collect();
+        union.sort();
+        assert_eq!(parse(&project, outputs.concat()), union, "{ids:?}");
+    }
+}
+
+#[test]
+fn a_test_run_under_one_label_does_not_excuse_a_traceback_under_another() {
+    let cases = Case::all();
+    let case = cases.iter().find(|case| case.text("id") == "py/unittest-3.11/logged-traceback-passes").unwrap();
+    let (project, output) = case.stage();
+    let (logged, summary) = output.split_at(output.find("\n---").unwrap());
+    let records = parse(&project, dressed(logged, "web-1  | ", "") + &dressed(summary, "test-1 | ", ""));
+    assert_eq!(records.iter().filter(|record| record.has_code(code::RUNTIME_ERROR)).count(), 2, "{records:?}");
 }
 
 #[test]

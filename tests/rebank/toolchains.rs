@@ -36,6 +36,16 @@ fn cargo_in_a_workspace_from_its_root_and_from_a_member() {
 }
 
 #[test]
+fn a_doctest_that_moves_is_the_same_failure() {
+    let source = "/// ```\n/// assert_eq!(shop::one(), 2);\n/// ```\npub fn one() -> u8 { 1 }\n";
+    let project = Project::with(&[("Cargo.toml", MANIFEST), ("src/lib.rs", source)]);
+    project.sh("rebank -- cargo test --doc > before").exits(1);
+    project.write("src/lib.rs", format!("pub struct Cart;\n\n{source}"));
+    let persisting = project.sh("rebank -- cargo test --doc | delta before --emit persisting");
+    assert_eq!(outline(&persisting), "src/lib.rs:3 ERROR TEST_FAIL");
+}
+
+#[test]
 fn go_tests_lie_in_their_packages_folder() {
     let test = "package cart\n\nimport \"testing\"\n\nfunc TestTotal(t *testing.T) { t.Error(\"wrong\") }\n";
     let project = Project::with(&[

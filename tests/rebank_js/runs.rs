@@ -46,6 +46,13 @@ fn a_test_that_exits_0_does_not_pass_the_run() {
 }
 
 #[test]
+fn mocha_that_exits_0_before_any_result_does_not_pass() {
+    let project = Project::with(&[("package.json", "{}"), ("test/a.js", "it('a', () => process.exit(0));\n")]);
+    project.sh("rebank-js -- mocha").exits(2).says("never gave its summary");
+    project.sh("rebank-js -- mocha --version").exits(0);
+}
+
+#[test]
 fn too_many_warnings_fail_a_command() {
     let config = "export default [{ rules: { 'no-var': 'warn' } }];\n";
     let project = Project::with(&[("eslint.config.mjs", config), ("a.js", "var a;\n")]);

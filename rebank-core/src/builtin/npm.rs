@@ -53,7 +53,8 @@ impl Npm {
     /// the command. A package without a version prints the script's name alone.
     fn enter_package(&mut self, header: &str, number: u64, out: &mut Out) -> Claim {
         if self.header_line.take().is_some_and(|line| line + 1 == number) {
-            return Claim::Line;
+            // The command, which tells a dialect whose output comes next.
+            return Claim::No;
         }
         let mut words = header.splitn(3, ' ');
         let id = words.next().and_then(|id| id.rsplit_once('@'));

@@ -13,11 +13,10 @@
 //! ```
 
 use common::Record;
-use rebank_core::{Claim, Dialect, Line, Out, Place, leading_number};
+use rebank_core::{Claim, Dialect, Line, Out, Place, Spot, leading_number};
 
 use super::{ErrorCount, continue_message, severity};
 use crate::syntax_error;
-use crate::thrown::Spot;
 
 const TAGS: [&str; 5] = ["FIXABLE", "INTERNAL", "FATAL", "DEPRECATED", "VERBOSE"];
 /// The categories of Biome's own troubles.
@@ -83,7 +82,7 @@ impl Dialect for Biome {
             return Claim::No;
         }
         let Some((count, words)) = count("Found ") else { return Claim::No };
-        if words.starts_with(" error") {
+        if matches!(words.trim_ascii_end(), " error." | " errors.") {
             self.errors.settle(count, "run biome with --max-diagnostics=none", out);
         }
         self.summary_line = Some(line.number);

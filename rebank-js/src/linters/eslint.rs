@@ -10,10 +10,10 @@
 //! ```
 
 use common::Record;
-use rebank_core::{Claim, Dialect, Line, Out, leading_number};
+use rebank_core::{Claim, Dialect, Line, Out, is_absolute, leading_number};
 
 use super::{ErrorCount, continue_message, severity};
-use crate::{source, syntax_error};
+use crate::syntax_error;
 
 /// A message that has shown no rule after this many lines has none.
 const MAX_MESSAGE_LINES: u64 = 100;
@@ -138,7 +138,7 @@ fn split_rule(text: &str) -> (&str, Option<&str>) {
 
 /// A path, and not a place that a message quotes.
 fn is_heading(text: &str) -> bool {
-    let is_path = source::is_absolute(text) || text.starts_with("./") || text == "<text>";
+    let is_path = is_absolute(text) || text.starts_with("./") || text == "<text>";
     is_path && !rebank_core::trailing_number(text).is_some_and(|(before, _)| before.ends_with(':'))
 }
 

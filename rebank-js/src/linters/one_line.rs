@@ -10,12 +10,11 @@
 //! ```
 
 use common::Record;
-use rebank_core::{Claim, Dialect, Line, Out, Place, leading_number};
+use rebank_core::{Claim, Dialect, Line, Out, Place, Spot, leading_number};
 use serde::Deserialize;
 
 use super::{biome, eslint, oxlint};
 use crate::source;
-use crate::thrown::Spot;
 
 #[derive(Default)]
 pub struct OneLine;

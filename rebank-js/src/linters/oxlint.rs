@@ -12,11 +12,11 @@
 //! ```
 
 use common::Record;
-use rebank_core::{Claim, Dialect, Line, Out, leading_number};
+use rebank_core::{Claim, Dialect, Line, Out, Spot, leading_number};
 
 use super::{ErrorCount, continue_message, severity};
 use crate::syntax_error;
-use crate::thrown::{Spot, box_place};
+use crate::thrown::box_place;
 
 #[derive(Default)]
 pub struct Oxlint {

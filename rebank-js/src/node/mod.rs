@@ -6,9 +6,8 @@ mod tap;
 mod tap_entry;
 
 use common::{Record, Severity, code};
-use rebank_core::{Claim, Dialect, Line, Out, Place};
+use rebank_core::{Claim, Dialect, Line, Out, Place, Spot};
 
-use crate::thrown::Spot;
 use crash::{Crash, Watcher};
 pub use tap::Tap;
 
@@ -54,7 +53,7 @@ impl Dialect for Node {
 impl Node {
     fn report(&mut self, crash: &Crash, next: &Line, out: &mut Out) {
         match spec::failed_file(next) {
-            Some(file) => self.spec.file_crashed(file, &crash.thrown, out),
+            Some(file) => self.spec.file_crashed_in_tree(file, &crash.thrown, out),
             None => crash.report(out),
         }
     }

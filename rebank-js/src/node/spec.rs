@@ -18,12 +18,12 @@
 use std::collections::VecDeque;
 
 use common::{Record, text};
-use rebank_core::{Claim, Line, Out, Place};
+use rebank_core::{Claim, Line, Out, Place, Spot};
 
 use super::tap_entry::{Summary, is_late_error, note_stray_count, test_id};
 use crate::runners::ledger::MAX_KEPT;
 use crate::source;
-use crate::thrown::{Spot, Thrown};
+use crate::thrown::Thrown;
 
 const MAX_DEPTH: usize = 100;
 const MAX_NAME: usize = 500;
@@ -31,6 +31,7 @@ const MAX_NAME: usize = 500;
 #[derive(Default)]
 pub struct Spec {
     running: bool,
+    has_tree: bool,
     /// The open suites, with their indents.
     suites: Vec<(usize, String)>,
     /// The tree's failures that the list has yet to explain.
@@ -42,6 +43,7 @@ pub struct Spec {
     /// The summary counts failures, and there is no record yet.
     owes_record: bool,
     in_list: bool,
+    has_listed: bool,
     declared_at: Option<Spot>,
     entry: Option<Entry>,
 }
@@ -79,7 +81,13 @@ impl Spec {
         self.entry.is_some()
     }
 
-    pub fn file_crashed(&mut self, file: &str, thrown: &Thrown, out: &mut Out) {
+    /// The line after a crash fails this file, and may be the first of a run.
+    pub fn file_crashed_in_tree(&mut self, file: &str, thrown: &Thrown, out: &mut Out) {
+        self.leave_ended_run(out);
+        self.file_crashed(file, thrown, out);
+    }
+
+    fn file_crashed(&mut self, file: &str, thrown: &Thrown, out: &mut Out) {
         thrown.as_load_failure(Some(&out.path(file)), out).into_iter().for_each(|record| out.emit(record));
         self.remember_crash(file);
     }
@@ -127,6 +135,12 @@ impl Spec {
         self.end_run(out);
     }
 
+    fn leave_ended_run(&mut self, out: &mut Out) {
+        if self.summary.is_some() && !self.running {
+            self.end_run(out);
+        }
+    }
+
     fn remember_crash(&mut self, file: &str) {
         self.crashed.truncate(MAX_KEPT);
         self.crashed.push(file.to_owned());
@@ -140,11 +154,9 @@ impl Spec {
         if !(is_timed || mark == "▶" || (is_in_suite && mark == "✖")) {
             return Claim::No;
         }
+        self.leave_ended_run(out);
         if is_timed && !self.running {
-            if self.summary.is_some() {
-                self.end_run(out);
-            }
-            self.running = true;
+            (self.running, self.has_tree) = (true, true);
             out.tests_started();
         }
         let is_suite = self.suites.iter().any(|suite| suite.0 == indent && suite.1 == name);
@@ -197,6 +209,11 @@ impl Spec {
         let Some((mark @ ("✖" | "⚠"), title)) = line.trimmed.split_once(' ') else { return false };
         let Title { name, is_todo, .. } = Title::of(title);
         let name = (mark == "✖" && !is_todo).then(|| text::cut(name, MAX_NAME).into_owned());
+        // The list holds only what the tree has shown, so anything else is the next run's tree.
+        let is_news = name.as_ref().is_some_and(|name| self.unexplained.iter().all(|failed| failed.name != *name));
+        if std::mem::replace(&mut self.has_listed, true) && self.has_tree && self.declared_at.is_none() && is_news {
+            return false;
+        }
         self.entry = Some(Entry { indent: 0, name, declared_at: self.declared_at.take(), thrown: Thrown::default() });
         true
     }

@@ -11,9 +11,9 @@
 //!   ...
 //! ```
 
-use rebank_core::{Line, Out, Place};
+use rebank_core::{Line, Out, Place, Spot};
 
-use crate::thrown::{Spot, Thrown, frame};
+use crate::thrown::{Thrown, frame};
 
 const MAX_ERROR: usize = 4000;
 

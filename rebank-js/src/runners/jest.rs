@@ -16,11 +16,11 @@
 //! ```
 
 use common::{Record, Severity, code};
-use rebank_core::{Claim, Dialect, Line, Out};
+use rebank_core::{Claim, Dialect, Line, Out, Spot};
 
 use super::ledger::{Counts, Ledger, found_no_tests};
 use crate::source;
-use crate::thrown::{Spot, Thrown};
+use crate::thrown::Thrown;
 
 const BODY_INDENT: usize = 4;
 const NO_TESTS: [&str; 2] = ["No tests found, exiting", "No tests found related to"];

@@ -10,12 +10,13 @@
 //!       at exports.initials (src/calc.js:2:40)
 //! ```
 
-use rebank_core::{Claim, Dialect, Line, Out, leading_number};
+use rebank_core::{Claim, Dialect, Line, Out, Spot, leading_number};
 
 use super::ledger::{Counts, Ledger};
+use super::mocha_opening::Opening;
 use crate::node::crash::Crash;
 use crate::source;
-use crate::thrown::{Spot, Thrown};
+use crate::thrown::Thrown;
 
 const OUTSIDE_TESTS: &str = "Uncaught error outside test suite";
 const MAX_DEPTH: usize = 100;
@@ -33,15 +34,6 @@ pub struct Mocha {
     outside_tests: u64,
     entry: Option<Entry>,
     load_error: Option<Box<Crash>>,
-}
-
-/// The spec reporter has no banner. It opens with two empty lines, and then suites, each a step deeper, down to a
-/// test. Knowing that it began is what shows up a run that `process.exit(0)` ended.
-#[derive(Default)]
-struct Opening {
-    blanks: usize,
-    indent: usize,
-    last_line: u64,
 }
 
 struct Entry {
@@ -66,7 +58,7 @@ impl Dialect for Mocha {
             }
             self.finish(out);
         }
-        if self.opening.is_completed_by(line) {
+        if self.opening.is_completed_by(line, out) {
             self.ledger.start(out);
         }
         self.has_marked_failure |= self.ledger.is_started() && line.indent >= 2 && line.trimmed.starts_with("1) ");
@@ -156,20 +148,5 @@ impl Entry {
         self.blanks = if line.is_blank() { self.blanks + 1 } else { 0 };
         self.thrown.read(line.trimmed, out);
         self.blanks < if self.thrown.has_stack() { 1 } else { 3 }
-    }
-}
-
-impl Opening {
-    fn is_completed_by(&mut self, line: &Line) -> bool {
-        if std::mem::replace(&mut self.last_line, line.number) + 1 != line.number {
-            (self.blanks, self.indent) = (0, 0);
-        }
-        if line.is_blank() {
-            (self.blanks, self.indent) = (self.blanks + 1, 0);
-            return false;
-        }
-        let goes_on = (self.blanks >= 2 || self.indent > 0) && line.indent == self.indent + 2;
-        (self.blanks, self.indent) = (0, if goes_on { line.indent } else { 0 });
-        self.indent >= 4 && (line.trimmed.starts_with("✔ ") || line.trimmed.starts_with("1) "))
     }
 }

@@ -3,6 +3,7 @@
 mod jest;
 pub mod ledger;
 mod mocha;
+mod mocha_opening;
 mod vitest;
 mod vitest_title;
 

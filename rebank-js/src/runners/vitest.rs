@@ -19,12 +19,12 @@
 use std::collections::HashMap;
 
 use common::{Record, Severity, code};
-use rebank_core::{Claim, Dialect, Line, Out, Owner, Place};
+use rebank_core::{Claim, Dialect, Line, Out, Owner, Place, Spot, is_absolute};
 
 use super::ledger::{Counts, Ledger, MAX_KEPT, found_no_tests};
 use super::vitest_title::Title;
 use crate::source;
-use crate::thrown::{Spot, Thrown};
+use crate::thrown::Thrown;
 
 const MAX_PROJECTS: usize = 500;
 
@@ -232,5 +232,5 @@ impl Vitest {
 }
 
 fn rooted(root: &str, file: &str) -> String {
-    if source::is_absolute(file) || file.contains(':') { file.to_owned() } else { [root, file].concat() }
+    if is_absolute(file) || file.contains(':') { file.to_owned() } else { [root, file].concat() }
 }

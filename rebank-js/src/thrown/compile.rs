@@ -11,10 +11,10 @@
 //! ```
 
 use common::Record;
-use rebank_core::{Out, Place, leading_number};
+use rebank_core::{Out, Place, Spot, leading_number};
 
+use super::Thrown;
 use super::excerpt::Excerpt;
-use super::{Spot, Thrown};
 use crate::{esbuild, source, syntax_error, ts_codes};
 
 impl Thrown {

@@ -9,9 +9,8 @@
 //! SyntaxError: Unexpected token ')'
 //! ```
 
-use rebank_core::{Out, Place};
+use rebank_core::{Out, Place, Spot, is_absolute};
 
-use super::Spot;
 use crate::source;
 
 /// The most lines between an excerpt's heading and its error.
@@ -71,7 +70,7 @@ pub fn heading(line: &str) -> Option<Place<'_>> {
         return None;
     }
     let is_named = NO_FILE.iter().any(|start| line.starts_with(start));
-    let place = (is_named || source::is_absolute(line)).then(|| Place::whole(line))??;
+    let place = (is_named || is_absolute(line)).then(|| Place::whole(line))??;
     let name = place.file.rsplit(['/', '\\']).next()?;
     let is_code = is_named || source::is_script(name) || name.ends_with(".json") || !name.contains(['.', ' ', ':']);
     (is_code && place.column.is_none()).then_some(place)

@@ -13,7 +13,7 @@ pub mod frame;
 use std::path::Path;
 
 use common::{Record, Severity, code, paths, text};
-use rebank_core::{Out, Owner, Place};
+use rebank_core::{Out, Owner, Place, Spot, is_absolute};
 
 use crate::source;
 pub use compile::box_place;
@@ -23,14 +23,6 @@ use excerpt::Excerpt;
 const MAX_TEXT: usize = 256 * 1024;
 const MAX_LINE: usize = 2000;
 const MAX_MESSAGE: usize = 1000;
-
-#[derive(Clone, Debug)]
-pub struct Spot {
-    /// As a record holds it.
-    pub file: String,
-    pub line: Option<u32>,
-    pub column: Option<u32>,
-}
 
 #[derive(Default)]
 pub struct Thrown {
@@ -43,20 +35,6 @@ pub struct Thrown {
     best: Option<(Owner, Spot)>,
     /// A file that helps to find relative frames.
     neighbour: String,
-}
-
-impl Spot {
-    pub fn of(place: Place, out: &Out) -> Spot {
-        Spot { file: out.path(place.file), line: Some(place.line), column: place.column }
-    }
-
-    pub fn file(file: String) -> Spot {
-        Spot { file, line: None, column: None }
-    }
-
-    pub fn mark(self, record: Record) -> Record {
-        record.at(self.file, self.line, self.column)
-    }
 }
 
 impl Thrown {
@@ -158,7 +136,7 @@ impl Thrown {
 
     fn resolve(&self, place: Place, out: &Out) -> Spot {
         let spot = Spot::of(place, out);
-        if self.neighbour.is_empty() || Owner::of(&spot.file) == Owner::Library || source::is_absolute(place.file) {
+        if self.neighbour.is_empty() || Owner::of(&spot.file) == Owner::Library || is_absolute(place.file) {
             return spot;
         }
         let folders = self.neighbour.match_indices('/').map(|(at, _)| &self.neighbour[..=at]);

@@ -87,8 +87,8 @@ impl Php {
                 if is_frame || is_trace_line(text) {
                     return Some(Claim::Block);
                 }
-                if text.starts_with("Errors parsing ") {
-                    self.close_as_compile_error(out);
+                if let Some(file) = text.strip_prefix("Errors parsing ") {
+                    self.close_as_compile_error(file, out);
                 }
             }
             state => self.state = state,
@@ -131,10 +131,11 @@ impl Php {
     }
 
     /// `php -l` runs nothing, whatever the message looks like.
-    fn close_as_compile_error(&mut self, out: &mut Out) {
+    fn close_as_compile_error(&mut self, checked: &str, out: &mut Out) {
         let State::After(Some(problem)) = std::mem::take(&mut self.state) else { return };
         let mut record = problem.record(out);
-        if record.severity == Severity::Error && !record.message.contains(" memory ") {
+        let is_its_reason = record.file == Some(out.path(checked));
+        if is_its_reason && record.severity == Severity::Error && !record.message.contains(" memory ") {
             (record.severity, record.code) = (Severity::FatalSyntax, Some(COMPILE.to_owned()));
         }
         self.report(record, out);

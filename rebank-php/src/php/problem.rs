@@ -1,7 +1,7 @@
 //! One of PHP's messages, from its header to its place, and the record that it makes.
 
 use common::{Record, Severity, code};
-use rebank_core::Out;
+use rebank_core::{Out, Owner, Place, leading_number};
 
 use super::header::{Header, Level, without_html};
 use crate::stack::{self, COMPILE, PARSE, Stack, append_line, split_place};
@@ -28,6 +28,8 @@ pub struct Problem {
     in_trace: bool,
     is_from_trigger: bool,
     latest: Thrown,
+    /// The innermost call so far in the project, of the stack that Xdebug displays from the outermost on.
+    caller: Option<(String, u32)>,
     /// The latest exception before it in the chain that touched the project.
     cause: Option<Thrown>,
 }
@@ -53,6 +55,7 @@ impl Problem {
             in_trace: false,
             is_from_trigger: false,
             latest: Thrown::default(),
+            caller: None,
             cause: None,
         };
         let is_whole = problem.read(exception.unwrap_or(header.rest), out);
@@ -78,14 +81,23 @@ impl Problem {
             || ["Next ", "thrown in "].iter().any(|start| text.starts_with(start))
     }
 
-    /// Takes a frame of the trace that PHP 8.5 prints after a fatal error.
+    /// Takes a frame of the trace that PHP 8.5 prints after a fatal error, or Xdebug after an exception.
     pub fn read_backtrace(&mut self, text: &str, out: &Out) -> bool {
+        if let Some(call) = xdebug_call(text).filter(|_| self.is_uncaught) {
+            if call.line > 0 && out.owner(call.file) > Owner::Library {
+                self.caller = Some((call.file.to_owned(), call.line));
+            }
+            return true;
+        }
         self.is_from_trigger |= text.starts_with("#0 ") && text.contains("): trigger_error(");
         self.latest.stack.push_numbered(text, out)
     }
 
     pub fn record(mut self, out: &mut Out) -> Record {
         self.latest.release(out);
+        if let Some((file, line)) = &self.caller {
+            self.latest.stack.push(file, *line, out);
+        }
         let Thrown { message, stack, .. } = self.latest;
         let message = message.trim_end();
         let (severity, code) = match self.level {
@@ -159,6 +171,12 @@ impl Thrown {
             self.take_line(&held, ":", out);
         }
     }
+}
+
+/// `0.0336     392360   2. feed() /app/a.php:6`.
+fn xdebug_call(trimmed: &str) -> Option<Place<'_>> {
+    leading_number(trimmed).filter(|(_, rest)| rest.starts_with('.'))?;
+    Place::whole(trimmed.split_once(". ")?.1.rsplit_once(") ")?.1)
 }
 
 fn uncaught(message: &str, stack: Stack, cause: Option<Thrown>) -> Record {

@@ -93,7 +93,7 @@ impl Entry {
 
 fn frame(text: &str) -> Option<Place<'_>> {
     let place = Place::whole(text).filter(|place| place.column.is_none())?;
-    let is_absolute = matches!(text.as_bytes(), [b'/', ..] | [_, b':', b'\\', ..]) || text.starts_with("phar://");
+    let is_absolute = rebank_core::is_absolute(text) || text.starts_with("phar://");
     let is_relative = place.file.ends_with(".php") && !place.file.contains(' ') && !text.starts_with(['+', '-']);
     (is_absolute || is_relative).then_some(place)
 }

@@ -48,6 +48,8 @@ struct Run {
     /// A fatal error, which has its own record, is the last thing that happened.
     has_died: bool,
     first_words: String,
+    /// The empty lines before those words. `--version` prints one, and a configuration that does not parse two.
+    blanks: u32,
     /// The last line that may be a class's name in TestDox.
     suite: String,
     /// TestDox has begun to list the failures again.
@@ -80,7 +82,12 @@ impl Dialect for Phpunit {
                 }
                 Claim::Block
             }
-            None if line.is_blank() => self.section.map_or(Claim::No, |_| Claim::Block),
+            None if line.is_blank() => {
+                if let Some(run) = self.run.as_mut().filter(|run| run.first_words.is_empty()) {
+                    run.blanks = run.blanks.saturating_add(1);
+                }
+                self.section.map_or(Claim::No, |_| Claim::Block)
+            }
             None => {
                 self.section = None;
                 self.read_during_run(line, out)
@@ -110,7 +117,7 @@ impl Phpunit {
     /// `None` if the line neither starts nor ends anything.
     fn read_structure(&mut self, text: &str, out: &mut Out) -> Option<Claim> {
         if words::is_banner(text) {
-            if self.run.as_ref().is_some_and(|run| !run.has_begun && !run.has_died) {
+            if self.run.as_ref().is_some_and(Run::is_only_a_version) {
                 self.abort_run(out);
             }
             self.finish(out);
@@ -206,6 +213,12 @@ impl Phpunit {
 }
 
 impl Run {
+    fn is_only_a_version(&self) -> bool {
+        // npm starts its next script with an empty line.
+        let gave_a_reason = self.blanks == 2 && !self.first_words.is_empty() && !self.first_words.starts_with("> ");
+        !self.has_begun && !self.has_died && !gave_a_reason
+    }
+
     /// Takes note of a line that is left to the other dialects.
     fn observe(&mut self, line: &Line) {
         let text = line.trimmed;

@@ -73,6 +73,10 @@ pub fn section(text: &str) -> Option<Kind> {
 /// `--- FAILURE: CartTest::testAdd`, from `--compact`.
 pub fn compact_heading(text: &str) -> Option<(Kind, &str)> {
     let (label, heading) = text.strip_prefix("--- ")?.split_once(": ")?;
+    // go test's, after a run that never ended.
+    if matches!(label, "FAIL" | "PASS" | "SKIP" | "BENCH") {
+        return None;
+    }
     let kind = if matches!(label, "FAILURE" | "ERROR" | "PHPUNIT ERROR") { Kind::Failure } else { Kind::Note };
     label.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b' ').then_some((kind, heading))
 }

@@ -102,7 +102,7 @@ pub fn is_coverage_failure(text: &str) -> bool {
 }
 
 pub fn is_absolute(file: &str) -> bool {
-    matches!(file.as_bytes(), [b'/' | b'<', ..] | [_, b':', b'\\' | b'/', ..])
+    file.starts_with('<') || rebank_core::is_absolute(file)
 }
 
 impl Counts {

@@ -119,7 +119,15 @@ impl Run {
         if counts.only_collected && counts.errors == 0 {
             out.emit(Record::new(Severity::FatalTool, code::NO_TESTS, "no tests ran: pytest only collected them"));
         }
+        // pytest shows how far it has come only while it captures what tests print.
+        if !self.has_header && self.progress_complete.is_none() && ran > 0 {
+            out.tests_were_printing();
+        }
         out.tests_finished(ran, counts.skipped);
+        if !self.has_header && counts.failed + counts.errors == 0 && ran > 0 && self.marks.passed > ran {
+            // The other marks were those of an earlier run, which never ended.
+            out.tests_started();
+        }
     }
 
     /// The banners and the last line.
@@ -182,7 +190,7 @@ impl Run {
     fn read_content(&mut self, line: &Line, out: &mut Out) -> bool {
         let text = line.trimmed;
         if is_coverage_failure(line.text) {
-            self.coverage = Some(Record::new(Severity::Error, "COVERAGE", text));
+            self.coverage = Some(Record::new(Severity::Error, code::COVERAGE, text));
             return true;
         }
         if let Some(kind) = self.kind() {

@@ -28,6 +28,8 @@ pub struct Stack {
     pub reaches_top: bool,
     /// Whether that program is an installed tool.
     pub launched: bool,
+    /// Whether it was caught in what is named like a program's entry point.
+    pub reaches_main: bool,
     pub frames: u32,
     site: Option<SyntaxSite>,
     phase: Phase,
@@ -70,7 +72,7 @@ impl Stack {
     pub fn next_in_chain(&mut self) {
         self.exception.clear();
         (self.site, self.phase, self.frames, self.in_group) = (None, Phase::Before, 0, false);
-        (self.reaches_top, self.launched) = (false, false);
+        (self.reaches_top, self.launched, self.reaches_main) = (false, false, false);
     }
 
     pub fn is_in_frames(&self) -> bool {
@@ -162,6 +164,7 @@ impl Stack {
         if self.frames == 0 {
             let by_module_name = function == "_run_module_as_main";
             self.reaches_top = by_module_name || function == "<module>";
+            self.reaches_main = matches!(function.trim_start_matches('_'), "main" | "cli");
             self.launched = by_module_name || frame::is_launcher(frame.file, out);
         }
         self.frames = self.frames.saturating_add(1);

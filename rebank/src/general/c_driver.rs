@@ -7,9 +7,9 @@
 //! ```
 
 use common::{Record, Severity};
-use rebank_core::{Claim, Dialect, Line, Out, Place};
+use rebank_core::{Claim, Dialect, Line, Out, Place, Spot};
 
-use crate::evidence::{Spot, placed};
+use crate::evidence::placed;
 
 const DRIVERS: [&str; 10] = ["gcc", "g++", "cc", "c++", "cc1", "cc1plus", "clang", "clang++", "collect2", "ld.lld"];
 const LINK_ERRORS: [&str; 4] =
@@ -54,7 +54,7 @@ fn link_error(text: &str, out: &Out) -> Option<Record> {
     let record = Record::new(Severity::FatalSyntax, "", message.split("; ").next().unwrap_or(message));
     // With debugging information there is a line: `[/usr/bin/ld: ]link.c:2[:(.text+0x5)]: `.
     let source = before.split_once("ld: ").map_or(before, |(_, source)| source);
-    Some(placed(record, Place::leading(source).map(|place| Spot::resolved(place, out))))
+    Some(placed(record, Place::leading(source).map(|place| Spot::of(place, out))))
 }
 
 /// Also with a folder, a target and a version: `/usr/bin/x86_64-linux-gnu-gcc-12`.

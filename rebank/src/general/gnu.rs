@@ -9,10 +9,9 @@
 //! Logs, grep and stack traces print much the same, so the less a line says, the more it must prove.
 
 use common::{Record, Severity};
-use rebank_core::{Claim, Dialect, Line, Out, Place};
+use rebank_core::{Claim, Dialect, Line, Out, Place, Spot};
 
 use super::shellcheck;
-use crate::evidence::Spot;
 
 /// An error in one of these, with no lint's name, means that the file does not compile.
 const COMPILED: [&str; 21] = [
@@ -58,7 +57,7 @@ impl Dialect for Gnu {
         if !is_compilers && !names_a_file(place, !level.is_empty(), out) {
             return Claim::No;
         }
-        let record = Spot::resolved(place, out).holds(Record::new(severity, &code, message));
+        let record = Spot::of(place, out).mark(Record::new(severity, &code, message));
         if !level.is_empty() && (place.column.is_some() || is_compiled) {
             out.emit(record);
         } else {

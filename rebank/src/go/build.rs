@@ -9,9 +9,9 @@
 //! ```
 
 use common::{Record, Severity};
-use rebank_core::{Claim, Dialect, Line, Out, Place};
+use rebank_core::{Claim, Dialect, Line, Out, Place, Spot};
 
-use crate::evidence::{Excerpt, Spot};
+use crate::evidence::Excerpt;
 
 const MAX_WAITING: usize = 1000;
 
@@ -148,8 +148,7 @@ impl Build {
         self.section = by_vet.map(|by_vet| (line.number, by_vet));
         if message != "too many errors" {
             let severity = if is_fatal { Severity::FatalSyntax } else { Severity::Error };
-            self.open =
-                Some(Problem { severity, message: Excerpt::of(message), spot: Some(Spot::resolved(place, out)) });
+            self.open = Some(Problem { severity, message: Excerpt::of(message), spot: Some(Spot::of(place, out)) });
         }
         true
     }
@@ -188,9 +187,9 @@ impl Build {
                     self.report_findings(false, out);
                 }
                 let (message, linter) = split_linter(message);
-                self.findings.push(spot.holds(Record::new(severity, linter, message)));
+                self.findings.push(spot.mark(Record::new(severity, linter, message)));
             }
-            (_, Some(spot)) => out.emit(spot.holds(Record::new(severity, "", message))),
+            (_, Some(spot)) => out.emit(spot.mark(Record::new(severity, "", message))),
             (_, None) if message.contains("\timports ") => out.emit(Record::new(severity, "", message)),
             (_, None) => {}
         }

@@ -8,9 +8,9 @@
 //!     /work/shop/cart/cart_test.go:9 +0x18
 //! ```
 
-use rebank_core::{Line, Out, Owner};
+use rebank_core::{Line, Out, Owner, Spot};
 
-use crate::evidence::{Excerpt, Spot};
+use crate::evidence::Excerpt;
 
 /// A message that runs on for longer than this without a goroutine is some other program's.
 const MAX_MESSAGE_LINES: u32 = 30;
@@ -92,7 +92,7 @@ impl Crash {
 
     fn read_frame(&mut self, line: &Line, out: &Out) {
         let Some(place) = line.place() else { return };
-        let spot = Spot::resolved(place, out);
+        let spot = Spot::of(place, out);
         let owner = match Owner::of(&spot.file) {
             Owner::Unknown if self.in_standard_library => Owner::Library,
             // Generated, or shortened by `-trimpath`.

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use common::{Record, Severity, code, input};
-use rebank_core::{Line, Out};
+use rebank_core::{Line, Out, Spot};
 
 use super::crash::Crash;
-use crate::evidence::{Excerpt, Spot, placed};
+use crate::evidence::{Excerpt, placed};
 
 const MAX_KEPT: usize = 2000;
 /// The last words are the likeliest to be the failure, so earlier ones give way past this size.
@@ -84,7 +84,7 @@ impl Package {
         log.text.push(place.rest[1..].trim_start());
         // The race detector's finding is logged by the testing package itself.
         if place.file != "testing.go" {
-            log.spot = Some(Spot::new(place.file.to_owned(), place));
+            log.spot = Some(Spot::in_file(place.file.to_owned(), place));
         }
     }
 

@@ -9,9 +9,9 @@
 //! ```
 
 use common::{Record, Severity, code};
-use rebank_core::{Claim, Dialect, Line, Out, Owner, Place, leading_number};
+use rebank_core::{Claim, Dialect, Line, Out, Owner, Place, Spot, leading_number};
 
-use crate::evidence::{Excerpt, Spot, placed};
+use crate::evidence::{Excerpt, placed};
 
 pub struct Panic {
     pub thread: String,
@@ -136,22 +136,27 @@ impl TestOutput {
     pub fn record(self, test_id: &str, otherwise: &str, out: &Out) -> Record {
         let message = self.panic.as_ref().filter(|_| !self.has_note).map_or("", |panic| panic.message.text());
         let what = [message, self.reason.text()].into_iter().find(|what| !what.is_empty()).unwrap_or(otherwise);
-        let record = Record::test_failure(test_id, what);
-        let spot = self.panic.and_then(|panic| panic.spot).or(self.reason_spot);
+        let spot = self.panic.as_ref().and_then(|panic| panic.spot.clone()).or(self.reason_spot);
         // A doctest's panic gives a line of the program that rustdoc wrote around it.
-        let Some(doctest) = doctest_place(test_id).map(|place| super::spot(place, out)) else {
-            return placed(record, spot);
+        let Some((steady_id, place)) = split_doctest(test_id) else {
+            return placed(Record::test_failure(test_id, what), spot);
         };
-        let in_other_file = spot.filter(|spot| spot.file != doctest.file && Owner::of(&spot.file) == Owner::Project);
-        in_other_file.unwrap_or(doctest).holds(record)
+        let doctest = super::spot(place, out);
+        match spot.filter(|spot| spot.file != doctest.file && Owner::of(&spot.file) == Owner::Project) {
+            Some(spot) => {
+                spot.mark(Record::test_failure(steady_id, &format!("{what}\n(example at line {})", place.line)))
+            }
+            None => doctest.mark(Record::test_failure(steady_id, what)),
+        }
     }
 }
 
-/// `src/lib.rs - add (line 5)`.
-fn doctest_place(test_id: &str) -> Option<Place<'_>> {
+/// Splits `src/lib.rs - add (line 5)` into an id that stays the same when the code moves, and a place.
+fn split_doctest(test_id: &str) -> Option<(&str, Place<'_>)> {
     let (before, line) = rebank_core::trailing_number(test_id.strip_suffix(')')?)?;
-    let (file, _) = before.strip_suffix("(line ")?.split_once(" - ")?;
-    Some(Place { file, line, column: None, rest: "" })
+    let id = before.strip_suffix("(line ")?;
+    let (file, _) = id.split_once(" - ")?;
+    Some((id.trim_end_matches([' ', '-']), Place { file, line, column: None, rest: "" }))
 }
 
 /// A panic outside any test run.

@@ -15,10 +15,10 @@ use std::collections::HashSet;
 use std::hash::BuildHasher;
 
 use common::{Record, Severity, text};
-use rebank_core::{Claim, Dialect, Line, Out, Owner, Place, leading_number};
+use rebank_core::{Claim, Dialect, Line, Out, Owner, Place, Spot, leading_number};
 
 use super::lints::{self, Lints};
-use crate::evidence::{Excerpt, Spot, placed};
+use crate::evidence::{Excerpt, placed};
 
 const MAX_REMEMBERED: usize = 100_000;
 const MAX_HEADER: usize = 1500;

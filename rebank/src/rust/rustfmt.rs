@@ -7,9 +7,7 @@
 //! ```
 
 use common::{Record, Severity, text};
-use rebank_core::{Claim, Dialect, Line, Out, Place, trailing_number};
-
-use crate::evidence::Spot;
+use rebank_core::{Claim, Dialect, Line, Out, Place, Spot, trailing_number};
 
 #[derive(Default)]
 pub struct Rustfmt {
@@ -22,7 +20,7 @@ impl Dialect for Rustfmt {
     fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
         if let Some(place) = line.text.strip_prefix("Diff in ").and_then(header_place) {
             self.finish(out);
-            (self.in_diff, self.next) = (true, Some(Spot::resolved(place, out)));
+            (self.in_diff, self.next) = (true, Some(Spot::of(place, out)));
             return Claim::Block;
         }
         if !self.in_diff {
@@ -33,7 +31,7 @@ impl Dialect for Rustfmt {
             Some(b'-' | b'+') => self.report(line.text[1..].trim(), out),
             // A log may have lost the space before an empty line of context.
             Some(b' ') | None if self.next.is_some() || !line.text.is_empty() => {
-                self.next.iter_mut().for_each(|spot| spot.line = spot.line.saturating_add(1));
+                self.next.iter_mut().for_each(|spot| spot.line = spot.line.map(|line| line.saturating_add(1)));
             }
             _ => return self.leave(out),
         }
@@ -55,7 +53,7 @@ impl Rustfmt {
     fn report(&mut self, changed: &str, out: &mut Out) {
         if let Some(spot) = self.next.take() {
             let message = format!("not formatted, run `cargo fmt`: {}", text::cut(changed, 200));
-            out.emit(spot.holds(Record::new(Severity::Error, "rustfmt", message.trim_end_matches([':', ' ']))));
+            out.emit(spot.mark(Record::new(Severity::Error, "rustfmt", message.trim_end_matches([':', ' ']))));
         }
     }
 }
