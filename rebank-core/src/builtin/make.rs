@@ -1,7 +1,7 @@
 //! make: the folders it enters, a recipe that could not run, and one that failed without a word we know.
 //!
 //! ```text
-//! make[1]: Entering directory '/work/lib'
+//! make[1]: Entering directory '/app/lib'
 //! make: *** No rule to make target 'tset'.  Stop.
 //! make: *** [Makefile:2: test] Error 1
 //! ```

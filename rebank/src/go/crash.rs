@@ -5,7 +5,7 @@
 //!
 //! goroutine 19 [running]:
 //! example.com/shop/cart.TestFirst(0xc0000969c0)
-//!     /work/shop/cart/cart_test.go:9 +0x18
+//!     /app/shop/cart/cart_test.go:9 +0x18
 //! ```
 
 use rebank_core::{Line, Out, Owner, Spot};

@@ -1,10 +1,10 @@
 //! Cargo's own errors, and a build script that failed.
 //!
 //! ```text
-//! error: failed to get `gone` as a dependency of package `shop v0.1.0 (/work/shop)`
+//! error: failed to get `gone` as a dependency of package `shop v0.1.0 (/app/shop)`
 //!
 //! Caused by:
-//!   failed to read `/work/shop/gone/Cargo.toml`
+//!   failed to read `/app/shop/gone/Cargo.toml`
 //! ```
 
 use common::{Record, Severity};

@@ -1,7 +1,7 @@
 //! `cargo fmt --check`: one record for each stretch that would change.
 //!
 //! ```text
-//! Diff in /work/shop/src/lib.rs:1:
+//! Diff in /app/shop/src/lib.rs:1:
 //! -pub fn a( ) {}
 //! +pub fn a() {}
 //! ```
