@@ -16,7 +16,7 @@ demo: build
 	PATH="$(CURDIR)/target/release:$$PATH" examples/demo/run.sh
 
 bench: build tools
-	bench/run.sh
+	bench/run.sh $(ROWS)
 
 dist: build
 	scripts/dist.sh

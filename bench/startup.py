@@ -1,0 +1,47 @@
+"""Every filter on ten lines, beside a program that does nothing."""
+
+import re
+from collections.abc import Iterator
+
+from bench import gates, logs, sources
+from bench.measure import Command, has_lines, is_exactly, says, side_by_side
+from bench.programs import WORK, ours, output_of, system
+from bench.rows import Row, against
+
+LINES = 10
+
+
+def rows() -> Iterator[Row]:
+    commands = {
+        f"`{log.filter}`, 10 lines of {log.tool}": parse(log.filter, log) for log in logs.ALL if log != logs.PYTEST
+    }
+    commands["`rebank`, 10 lines of flake8"] = parse("rebank", logs.FLAKE8)
+
+    parsed = output_of(ours("rebank"), "--", "cat", commands["`rebank`, 10 lines of flake8"].stdin, status=1)
+    records = sources.written("ten.jsonl", parsed + "\n")
+    report = sources.written("report.json", output_of(ours("delta"), records, records, status=1) + "\n")
+    state = WORK / "startup.state"
+
+    def with_state(name: str, answer: str) -> Command:
+        stdin = records if name == "delta" else report
+        return Command([ours(name), "--state", state], says(answer), 1, stdin, prepare=lambda: state.unlink(True))
+
+    plan = sources.written("plan.md", "".join(f"- [ ] task {number}\n" for number in range(LINES)))
+    diff = sources.written("ten.diff", gates.SKIPPING_DIFF)
+    commands |= {
+        "`delta OLD NEW`, 10 records": Command([ours("delta"), records, records], says('"trend":"stuck"'), 1),
+        "`delta --state`, 10 records": with_state("delta", '"trend":"first"'),
+        "`backoff`, one report": with_state("backoff", '"route":"fix"'),
+        "`brief`, 10 records": Command([ours("brief")], says("part0/"), 1, records),
+        "`gate-md --rules plan`, 10 lines": Command([ours("gate-md"), "--rules", "plan"], says("task 9"), 1, plan),
+        "`gate-git --diff`, 10 lines": Command([ours("gate-git"), "--diff"], says("test_last.py"), 1, diff),
+    }
+    nothing, *costs = side_by_side(201, Command([system("true")], is_exactly("")), *commands.values())
+    for work, cost in zip(commands, costs):
+        yield against(work, cost, "`true`", nothing, 3)
+
+
+def parse(name: str, log: logs.Log) -> Command:
+    text = "".join(log.once().splitlines(keepends=True)[:LINES])
+    problems = len(re.findall(log.pattern, text))
+    return Command([ours(name)], has_lines(problems, '{"file":"'), 1, sources.written(f"ten-{log.tool}.log", text))
