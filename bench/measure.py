@@ -50,12 +50,14 @@ def verify(command: Command) -> int:
     A child's peak counts the process that forked it, so that must be GNU time, which is small, and not Python.
     """
     print(f"  {' '.join(Path(word).name for word in command.words[:4])[:100]}", file=sys.stderr)
-    answer, peak = WORK / "answer", WORK / "peak"
+    answer, peak = WORK / f"answer-{os.getpid()}", WORK / f"peak-{os.getpid()}"
     run(command, answer, [system("time"), "-f", "%M", "-o", peak])
     if not command.is_right(answer):
         raise Trouble(f"{command.words[0]} gave a wrong answer, which is in {answer}")
+    kibibytes = int(peak.read_text().split()[-1])
     answer.unlink()
-    return int(peak.read_text().split()[-1]) * 1024
+    peak.unlink()
+    return kibibytes * 1024
 
 
 def run(command: Command, output: Path = NOWHERE, wrapper: Sequence[str | Path] = ()) -> Cost:

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import venv
 from functools import cache
 from pathlib import Path
 
@@ -37,8 +38,11 @@ def system(name: str) -> Path:
     return Path(found)
 
 
+@cache
 def python() -> Path:
-    return Path(sys.executable).resolve()
+    """A link to the real interpreter, in an empty environment: an installed package's `.pth` file slows each start."""
+    venv.create(WORK / "python", symlinks=True)
+    return WORK / "python/bin/python"
 
 
 @cache
@@ -65,10 +69,11 @@ def php(version: str) -> Path:
 def environment() -> dict[str, str]:
     """All that a measured command gets: a PATH that starts with the real programs."""
     links = WORK / "bin"
-    shutil.rmtree(links, ignore_errors=True)
-    links.mkdir(parents=True)
-    for name, program in {"python3": python(), "node": node(), "git": system("git")}.items():
-        (links / name).symlink_to(program)
+    links.mkdir(parents=True, exist_ok=True)
+    for name, program in {"python3": python().resolve(), "node": node(), "git": system("git")}.items():
+        if (links / name).resolve() != program.resolve():
+            (links / name).unlink(missing_ok=True)
+            (links / name).symlink_to(program)
     return {"PATH": os.pathsep.join([str(links), "/usr/bin", "/bin"])}
 
 
