@@ -30,6 +30,7 @@ users = load_users(page=1)
 PHASE = "### Phase 1: again\n\ntext\n\n"
 SKIPPING_DIFF = """\
 diff --git a/tests/test_last.py b/tests/test_last.py
+index 3f1c2ab..8d04e77 100644
 --- a/tests/test_last.py
 +++ b/tests/test_last.py
 @@ -1,4 +1,5 @@

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bench import gates, logs, sources
 from bench.measure import Command, has_lines, is_exactly, says, side_by_side
@@ -36,9 +37,11 @@ def rows() -> Iterator[Row]:
         "`gate-md --rules plan`, 10 lines": Command([ours("gate-md"), "--rules", "plan"], says("task 9"), 1, plan),
         "`gate-git --diff`, 10 lines": Command([ours("gate-git"), "--diff"], says("test_last.py"), 1, diff),
     }
-    nothing, *costs = side_by_side(201, Command([system("true")], is_exactly("")), *commands.values())
+    git = Command([system("git"), "--version"], says("git version"))
+    nothing, one_git, *costs = side_by_side(201, Command([system("true")], is_exactly("")), git, *commands.values())
     for work, cost in zip(commands, costs):
         yield against(work, cost, "`true`", nothing, 3)
+    yield replace(against("`git --version`, for scale", one_git, "`true`", nothing, 3), bar="", verdict="")
 
 
 def parse(name: str, log: logs.Log) -> Command:
