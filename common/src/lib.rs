@@ -4,6 +4,7 @@
 pub mod child;
 pub mod cli;
 pub mod clock;
+pub mod collector;
 pub mod exit;
 pub mod gate;
 pub mod glob;

@@ -6,6 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use common::child::{Cancel, Ending, Job};
+use common::collector::Collector;
 use common::{Record, Severity, code, input, steady, text};
 
 use crate::{Dialects, Folders, Parser, Summary, prefix};
@@ -50,13 +51,13 @@ impl Run {
     }
 
     pub fn collect(self, dialects: Dialects) -> (Vec<Record>, Outcome) {
-        let mut records = Vec::new();
+        let (mut collector, shown) = (Collector::default(), self.shown.clone());
         let outcome = self.stream(dialects, |event| {
             if let Event::Record(record) = event {
-                records.push(record);
+                collector.add(record);
             }
         });
-        (records, outcome)
+        (collector.finish(&shown), outcome)
     }
 
     /// A command that does not succeed always gives an error record.

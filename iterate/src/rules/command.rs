@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use common::child::{self, Ending, Job, Stream};
+use common::collector::Collector;
 use common::stream::RecordParser;
 use common::{Record, Severity, code, input, steady, text};
 use rebank_core::Folders;
@@ -22,12 +23,13 @@ pub fn through_rebank(check: &CommandCheck, bench: &mut Bench) -> (Vec<Record>, 
     let expected_status = expected_status(check);
     let cancel = bench.control.cancel.clone();
     let run = Run { limit: check.limit(), cancel, expected_status, ..Run::new(command, &check.command, folders) };
-    let mut records = Vec::new();
+    let mut collector = Collector::default();
     let outcome = run.stream(rebank::DIALECTS, |event| match event {
-        Event::Record(record) => records.push(record),
+        Event::Record(record) => collector.add(record),
         Event::Output(bytes) => drop(bench.log.write_all(bytes)),
         Event::Pause => {}
     });
+    let mut records = collector.finish(&check.command);
     drop_expected_errors(&mut records, check, outcome.ending);
     (records, outcome.summary.tests.map(|count| Tests { ran: count.ran, skipped: count.skipped }))
 }
@@ -39,19 +41,20 @@ pub fn printing_records(check: &CommandCheck, bench: &mut Bench) -> Vec<Record> 
     };
     let shown = &check.command;
     let mut parser = RecordParser::new(&format!("the output of `{shown}`"));
-    let (mut records, mut stderr) = (Vec::new(), Vec::new());
+    let (mut collector, mut stderr) = (Collector::default(), Vec::new());
     let job = Job { watchdog: true, cancel: bench.control.cancel.clone(), ..Job::new(command, check.limit()) };
     let ending = job.run(|stream, bytes| {
         let _ = bench.log.write_all(bytes);
         match stream {
-            Stream::Stdout => parser.feed(bytes, |record| records.push(record)),
+            Stream::Stdout => parser.feed(bytes, |record| collector.add(record)),
             Stream::Stderr => {
                 stderr.extend_from_slice(bytes);
                 stderr.drain(..stderr.len().saturating_sub(STDERR_KEPT));
             }
         }
     });
-    parser.finish(|record| records.push(record));
+    parser.finish(|record| collector.add(record));
+    let mut records = collector.finish(shown);
     for record in &mut records {
         record.file = record.file.as_deref().map(|file| folders.resolve(&folders.start, file));
     }
