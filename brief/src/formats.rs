@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use common::cli::VERSION;
+use common::output::fitted;
 use common::{Record, Severity, hash, text};
 use serde_json::{Value, json};
 
@@ -25,9 +26,9 @@ fn gnu(records: &[Record], _: &Path) -> String {
         let place = file(record).and(record.place()).unwrap_or_else(|| SOURCE.to_owned());
         let code = code(record).map_or(String::new(), |code| format!(" [{code}]"));
         let line = inert::line(&format!("{place}: {}: {}{code}", level(record), record.message));
-        format!("{}{line}\n", if line.trim_start().starts_with("::") { "./" } else { "" })
+        format!("{}{line}", if line.trim_start().starts_with("::") { "./" } else { "" })
     };
-    records.iter().map(line).collect()
+    records.iter().map(|record| fitted(record, line) + "\n").collect()
 }
 
 fn github(records: &[Record], _: &Path) -> String {
@@ -48,12 +49,12 @@ fn github(records: &[Record], _: &Path) -> String {
         };
         let properties: Vec<String> = properties.into_iter().filter_map(property).collect();
         let command = format!("{} {}", level(record), properties.join(","));
-        format!("::{}::{}\n", command.trim_end(), data(message(record)))
+        format!("::{}::{}", command.trim_end(), data(message(record)))
     };
     // GitHub shows only the first ten errors of a step.
     let mut records: Vec<&Record> = records.iter().collect();
     records.sort_by_key(|record| record.severity);
-    records.into_iter().map(annotation).collect()
+    records.into_iter().map(|record| fitted(record, annotation) + "\n").collect()
 }
 
 fn sarif(records: &[Record], _: &Path) -> String {
@@ -86,14 +87,16 @@ fn rdjsonl(records: &[Record], root: &Path) -> String {
         let (line, column) = position(record);
         let column = column.map(|column| sources.line(record).map_or(column as usize, |it| byte_column(it, column)));
         let range = line.map(|line| json!({"start": without_nulls(json!({"line": line, "column": column}))}));
-        let diagnostic = json!({
-            "message": message(record),
-            "location": file(record).map(|path| without_nulls(json!({"path": path, "range": range}))),
-            "severity": level(record).to_uppercase(),
-            "source": {"name": SOURCE},
-            "code": code(record).map(|code| json!({"value": code})),
-        });
-        inert::json(&without_nulls(diagnostic)) + "\n"
+        let written = |record: &Record| {
+            inert::json(&without_nulls(json!({
+                "message": message(record),
+                "location": file(record).map(|path| without_nulls(json!({"path": path, "range": range}))),
+                "severity": level(record).to_uppercase(),
+                "source": {"name": SOURCE},
+                "code": code(record).map(|code| json!({"value": code})),
+            })))
+        };
+        fitted(record, written) + "\n"
     };
     records.iter().map(diagnostic).collect()
 }

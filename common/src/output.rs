@@ -124,6 +124,18 @@ pub fn say(message: &str) {
     let _ = io::stderr().write_all(format!("{}\n", text::printable(message)).as_bytes());
 }
 
+/// The line that `render` makes of the record, with the record's texts cut until it fits one write with a line end.
+pub fn fitted(record: &Record, render: impl Fn(&Record) -> String) -> String {
+    let (mut line, mut room) = (render(record), ATOMIC_WRITE);
+    while line.len() >= ATOMIC_WRITE && room > 0 {
+        room = room * 7 / 8;
+        let cut = |text: &str| text::cut(text, room).into_owned();
+        let (file, code) = (record.file.as_deref().map(cut), record.code.as_deref().map(cut));
+        line = render(&Record { file, code, message: cut(&record.message), ..*record });
+    }
+    line
+}
+
 pub fn wants_colour(stream: &impl IsTerminal) -> bool {
     stream.is_terminal()
         && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
@@ -142,16 +154,8 @@ fn write_record(buffer: &mut Vec<u8>, record: &Record) {
     if buffer.len() - start < ATOMIC_WRITE {
         return;
     }
-    let mut short = record.clone();
-    let mut room = ATOMIC_WRITE;
-    while buffer.len() - start >= ATOMIC_WRITE {
-        room = room * 7 / 8;
-        short.message = text::cut(&record.message, room).into_owned();
-        short.file = record.file.as_deref().map(|file| text::cut(file, room).into_owned());
-        short.code = record.code.as_deref().map(|code| text::cut(code, room).into_owned());
-        buffer.truncate(start);
-        write_whole_record(buffer, &short);
-    }
+    buffer.truncate(start);
+    buffer.extend(fitted(record, |short| serde_json::to_string(short).unwrap_or_default()).bytes());
 }
 
 /// Gives the same bytes as serde_json, which looks at each byte of each key and text in turn.
