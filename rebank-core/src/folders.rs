@@ -94,8 +94,18 @@ impl Folders {
 
     /// A folder as a base for `resolve`.
     pub fn base(&self, folder: &str) -> String {
-        let folder = format!("{}/", folder.trim_end_matches('/'));
+        let folder = format!("{}/", self.with_forward_slashes(folder).trim_end_matches('/'));
         self.relative(&folder).unwrap_or(&folder).trim_end_matches('/').to_owned()
+    }
+
+    /// Where in the text a path into the project begins.
+    pub(crate) fn find_root(&self, text: &str) -> Option<usize> {
+        let find = |root: &String| match root.as_str() {
+            "/" => None,
+            root if root.starts_with('/') => text.find(root),
+            root => text.replace('\\', "/").to_ascii_lowercase().find(&root.to_ascii_lowercase()),
+        };
+        self.spellings.iter().filter_map(find).min()
     }
 
     fn relative<'a>(&self, absolute: &'a str) -> Option<&'a str> {

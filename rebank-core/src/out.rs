@@ -145,6 +145,11 @@ impl Out {
         &self.folders.root
     }
 
+    /// Where an absolute path into the project begins, in a line on which other words run into it.
+    pub fn find_root(&self, text: &str) -> Option<usize> {
+        self.folders.find_root(text)
+    }
+
     /// A line of one of the project's files, which `file` names as a record would.
     pub fn source_line(&mut self, file: &str, line: u32) -> Option<&str> {
         if self.source.as_ref().is_none_or(|(kept, _)| kept != file) {

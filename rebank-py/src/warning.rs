@@ -29,8 +29,7 @@ impl Dialect for Warning {
             return Claim::No;
         }
         // It may follow a test runner's progress on the same line.
-        let root = out.root().to_str().filter(|root| root.len() > 1).and_then(|root| place.file.find(root));
-        let root = root.filter(|&at| !place.file[..at].contains('/'));
+        let root = out.find_root(place.file).filter(|&at| !place.file[..at].contains('/'));
         let file = out.path(&place.file[root.unwrap_or(0)..]);
         out.emit(Record::new(Severity::Warning, PY_WARNING, message).at(file, Some(place.line), None));
         self.source_follows = true;

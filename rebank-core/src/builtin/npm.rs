@@ -9,6 +9,7 @@
 use common::Record;
 
 use super::workspace;
+use crate::folders::is_absolute;
 use crate::{Claim, Dialect, Line, Out};
 
 const COULD_NOT_RUN: [&str; 6] = [
@@ -60,7 +61,7 @@ impl Npm {
         let id = words.next().and_then(|id| id.rsplit_once('@'));
         let id = id.filter(|(name, version)| !name.is_empty() && !version.starts_with(|c: char| !c.is_ascii_digit()));
         let folder = match (id, words.next(), words.next()) {
-            (Some(_), Some(_), Some(folder)) if folder.starts_with('/') => Some(out.folders.base(folder)),
+            (Some(_), Some(_), Some(folder)) if is_absolute(folder) => Some(out.folders.base(folder)),
             (Some((name, _)), Some(_), None) => workspace::folder_of_package(&out.folders.root, name),
             (None, None, _) if self.blank_line == Some(number - 1) => self.folder_of_unversioned(header, out),
             _ => return Claim::No,

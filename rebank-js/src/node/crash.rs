@@ -166,7 +166,7 @@ impl Crash {
 fn heading_after_other_text<'a>(line: &Line<'a>, out: &Out) -> Option<&'a str> {
     let (before, _) = rebank_core::trailing_number(line.trimmed).filter(|_| line.indent == 0)?;
     before.strip_suffix(':').filter(|file| source::is_script(file) && excerpt::heading(line.trimmed).is_none())?;
-    let start = line.text.find("file://").or_else(|| line.text.find(out.root().to_str()?))?;
+    let start = line.text.find("file://").or_else(|| out.find_root(line.text))?;
     Some(&line.trimmed[start..]).filter(|heading| excerpt::heading(heading).is_some())
 }
 
@@ -177,7 +177,8 @@ fn is_last_line(text: &str) -> bool {
 
 /// The script that node was told to run is missing, or the tool refused its flags.
 fn did_not_start(message: &str) -> bool {
-    let is_main_script = message.starts_with("Error: Cannot find module '/") && !message.contains('\n');
+    let missing = message.strip_prefix("Error: Cannot find module '");
+    let is_main_script = missing.is_some_and(rebank_core::is_absolute) && !message.contains('\n');
     let is_main_module = message.starts_with("Error [ERR_MODULE_NOT_FOUND]") && message.ends_with('/');
     is_main_script || is_main_module || message.starts_with("CACError: ")
 }

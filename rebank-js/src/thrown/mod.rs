@@ -135,11 +135,13 @@ impl Thrown {
     }
 
     fn resolve(&self, place: Place, out: &Out) -> Spot {
+        // Each try costs the path's length, so without a bound a huge path takes quadratic time.
+        const MOST_FOLDERS: usize = 16;
         let spot = Spot::of(place, out);
         if self.neighbour.is_empty() || Owner::of(&spot.file) == Owner::Library || is_absolute(place.file) {
             return spot;
         }
-        let folders = self.neighbour.match_indices('/').map(|(at, _)| &self.neighbour[..=at]);
+        let folders = self.neighbour.match_indices('/').take(MOST_FOLDERS).map(|(at, _)| &self.neighbour[..=at]);
         let mut files = folders.map(|folder| paths::shown(out.root(), Path::new(&[folder, place.file].concat())));
         match out.root().join(&spot.file).exists() {
             true => spot,
