@@ -4,7 +4,7 @@
 use std::io::Read;
 
 use crate::gate::{self, GateLine};
-use crate::input::{LineSplitter, read_chunks};
+use crate::input::{LineSplitter, MAX_LINE, NotText, read_chunks};
 use crate::{Record, text};
 
 /// Raw tool output piped in by mistake would otherwise give a record for each of its lines.
@@ -37,11 +37,15 @@ impl RecordParser {
     }
 
     pub fn feed(&mut self, chunk: &[u8], mut on_record: impl FnMut(Record)) {
-        self.splitter.feed(chunk, |line| self.lines.read(line).into_iter().for_each(&mut on_record));
+        self.splitter.feed(chunk, |line| self.lines.read_each(line, &mut on_record));
     }
 
     pub fn finish(mut self, mut on_record: impl FnMut(Record)) {
-        self.splitter.finish(|line| self.lines.read(line).into_iter().for_each(&mut on_record));
+        self.splitter.finish(|line| self.lines.read_each(line, &mut on_record));
+        match self.splitter.not_text().filter(NotText::is_certain) {
+            Some(why) => on_record(Record::tool_error(format!("cannot read {}: {why}", self.lines.source))),
+            None => self.lines.unreadable.into_iter().for_each(&mut on_record),
+        }
         self.lines.gates.loose_end(&self.lines.source).into_iter().for_each(on_record);
     }
 }
@@ -85,14 +89,27 @@ impl GateTally {
 struct Lines {
     source: String,
     number: usize,
-    unreadable: usize,
+    /// They wait for the end, since one cause may explain them all.
+    unreadable: Vec<Record>,
     gates: GateTally,
 }
 
 impl Lines {
-    fn read(&mut self, line: &str) -> Option<Record> {
+    /// Neither a record nor a gate line holds a raw CR, so one is a line end.
+    fn read_each(&mut self, text: &str, on_record: &mut impl FnMut(Record)) {
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\r', text.as_bytes()).chain([text.len()]) {
+            self.read(&text[start..end]).into_iter().for_each(&mut *on_record);
+            start = end + 1;
+        }
+    }
+
+    fn read(&mut self, whole: &str) -> Option<Record> {
         self.number += 1;
-        let line = line.trim();
+        let line = whole.trim();
+        if whole.len() >= MAX_LINE {
+            return self.unreadable(line, &format!("it is longer than the limit of {} MiB", MAX_LINE >> 20));
+        }
         if line.starts_with('{') {
             return serde_json::from_str(line).map_or_else(|error| self.unreadable(line, &json_problem(&error)), Some);
         }
@@ -106,11 +123,14 @@ impl Lines {
     }
 
     fn unreadable(&mut self, line: &str, why: &str) -> Option<Record> {
-        self.unreadable += 1;
-        (self.unreadable <= MAX_UNREADABLE_LINES).then(|| {
+        if self.unreadable.len() < MAX_UNREADABLE_LINES {
             let (number, source, shown) = (self.number, &self.source, text::cut(line, 120));
-            Record::tool_error(format!("line {number} of {source} is not a record ({why}): {shown}"))
-        })
+            self.unreadable.push(Record::tool_error(match NotText::of(line.as_bytes()) {
+                Some(why) => format!("line {number} of {source} is not a record: {why}"),
+                None => format!("line {number} of {source} is not a record ({why}): {shown}"),
+            }));
+        }
+        None
     }
 }
 

@@ -3,7 +3,7 @@
 //! Processes that share a stream under labels (`web-1 | `) interleave their lines, so each label gets a lane with its
 //! own set of dialects.
 
-use common::input::LineSplitter;
+use common::input::{LineSplitter, NotText};
 use common::{Record, Severity, code, text};
 
 use crate::builtin::{self, workspace};
@@ -71,6 +71,11 @@ impl Parser {
         report_test_faults(out);
         if let Some(words) = out.noted_failure.take().filter(|_| out.seen.errors == 0) {
             out.release(Record::new(Severity::Error, code::CHECK_FAILED, words));
+        }
+        // Silence must mean clean. A passing test may print a NUL, but its runner's summary shows that we can read.
+        let is_doubtful = |why: &NotText| out.seen.errors == 0 && (why.is_certain() || out.runs.is_empty());
+        if let Some(why) = self.splitter.not_text().filter(is_doubtful) {
+            out.release(Record::tool_error(format!("cannot read the tool's output: {why}")));
         }
         self.summary(on_record)
     }

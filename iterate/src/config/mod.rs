@@ -91,7 +91,8 @@ impl Config {
         if !text.trim_start().starts_with('{') {
             return Err(format!("{shown} must hold an object, such as {{\"rules\": []}}"));
         }
-        let config: Config = serde_json::from_str(&text).map_err(|error| format!("{shown}: {}", explain(&error)))?;
+        let config: Config = serde_json::from_str(&text)
+            .map_err(|error| format!("{shown}: {}{}", explain(&error), likely_cause(&text, &error)))?;
         Ok(Config { root: root.to_owned(), file: Some(file.to_owned()), ..config })
     }
 }
@@ -107,6 +108,16 @@ pub fn explain(error: &serde_json::Error) -> String {
         Some(format!("{before}unknown {what} \"{name}\"{place}; did you mean \"{nearest}\"?"))
     };
     [("unknown field `", "key"), ("unknown variant `", "value")].into_iter().find_map(unknown).unwrap_or(message)
+}
+
+/// What people put in a file of settings, and JSON does not allow.
+fn likely_cause(text: &str, error: &serde_json::Error) -> &'static str {
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    match line.as_bytes().get(error.column().saturating_sub(1)).filter(|_| error.is_syntax()) {
+        _ if error.to_string().starts_with("invalid escape") => "; a backslash must be doubled",
+        Some(b'/' | b'#') => "; JSON has no comments",
+        _ => "",
+    }
 }
 
 fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use regex::{Regex, RegexBuilder};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -195,16 +196,31 @@ impl TryFrom<Written> for Rule {
     fn try_from(Written { kind, name, config }: Written) -> Result<Rule, String> {
         let name = name.or_else(|| config["command"].as_str().map(str::to_owned)).unwrap_or_else(|| kind.clone());
         let check = match kind.as_str() {
-            "command" => serde_json::from_value(config).map(Check::Command),
-            "content_pattern" => serde_json::from_value(config).map(Check::ContentPattern),
-            "coverage" => serde_json::from_value(config).map(Check::Coverage),
-            "file_existence" => serde_json::from_value(config).map(Check::FileExistence),
-            "custom" => serde_json::from_value(config).map(Check::Custom),
+            "command" => read_config(&config).map(Check::Command),
+            "content_pattern" => read_config(&config).map(Check::ContentPattern),
+            "coverage" => read_config(&config).map(Check::Coverage),
+            "file_existence" => read_config(&config).map(Check::FileExistence),
+            "custom" => read_config(&config).map(Check::Custom),
             _ => Err(serde::de::Error::unknown_variant(&kind, &TYPES)),
         };
         let check = check.map_err(|error| error.to_string()).and_then(|check| check.validate().map(|()| check));
         check.map_err(|problem| format!("rule '{name}': {problem}")).map(|check| Rule { name, check })
     }
+}
+
+/// An error in a `Value` has no line, so a value of the wrong kind is named by its key.
+fn read_config<T: DeserializeOwned>(config: &Value) -> serde_json::Result<T> {
+    T::deserialize(config).map_err(|error| {
+        let problem = error.to_string();
+        let fails_alike = |(key, value): &(&String, &Value)| {
+            let alone = Value::from_iter([(key.as_str(), (*value).clone())]);
+            T::deserialize(&alone).is_err_and(|other| other.to_string() == problem)
+        };
+        match config.as_object().filter(|_| problem.starts_with("invalid ")).into_iter().flatten().find(fails_alike) {
+            Some((key, _)) => serde::de::Error::custom(format!("{key}: {problem}")),
+            None => error,
+        }
+    })
 }
 
 fn yes() -> bool {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use backoff::Policy;
-use common::input;
+use common::input::{self, NotText};
 use gate_git::tamper::Allowance;
 use serde::{Deserialize, Serialize};
 
@@ -155,5 +155,12 @@ fn read_prompt(root: &Path, file: &Path) -> Result<String, String> {
     } else {
         input::read_text(&root.join(file)).map_err(|problem| format!("the prompt must be a file: {problem}"))?
     };
+    // With the task lost, as when what was piped in failed, an agent would soon be done.
+    if text.trim().is_empty() {
+        return Err(format!("the prompt {} is empty", input::name(file)));
+    }
+    if text.contains('\0') {
+        return Err(format!("the prompt {} is unusable: {}", input::name(file), NotText::Binary));
+    }
     Ok(text.trim_end().to_owned())
 }

@@ -1,0 +1,148 @@
+//! Cuts a stream into lines in bounded memory. Any chunking gives the same lines.
+
+use super::encoding::{self, Decoder, UTF8_BOM};
+use super::not_text::{NotText, is_wide};
+
+/// The most of one line that is kept.
+pub const MAX_LINE: usize = 1024 * 1024;
+
+/// Turns chunks of bytes into lines of text, without their line ends. A lone CR stays in its line, since only the
+/// caller knows whether it ends one or overwrites it; but a line too long to keep is parted at its CRs, and not cut.
+#[derive(Default)]
+pub struct LineSplitter {
+    decoder: Decoder,
+    lines: Lines,
+}
+
+impl LineSplitter {
+    pub fn feed(&mut self, chunk: &[u8], mut on_line: impl FnMut(&str)) {
+        self.decoder.feed(chunk, |bytes| self.lines.split(bytes, &mut on_line));
+    }
+
+    /// Delivers a last line that has no line end.
+    pub fn finish(&mut self, mut on_line: impl FnMut(&str)) {
+        self.lines.split(&self.decoder.take_undecided(), &mut on_line);
+        if !self.lines.partial.is_empty() {
+            self.lines.end_partial(&mut on_line);
+        }
+    }
+
+    /// Why the lines so far may say nothing of what the stream holds.
+    pub fn not_text(&self) -> Option<NotText> {
+        let later = self.lines.saw_wide.then_some(NotText::Wide);
+        let start = NotText::of(&self.lines.start);
+        start.filter(NotText::is_certain).or(later).or(start)
+    }
+}
+
+#[derive(Default)]
+struct Lines {
+    partial: Vec<u8>,
+    /// Whether `partial` is full and holds no CR, so that the rest of its line is being dropped.
+    is_cut: bool,
+    start: Vec<u8>,
+    /// PowerShell's `>>` appends UTF-16 to a file in any encoding.
+    saw_wide: bool,
+}
+
+impl Lines {
+    fn split(&mut self, bytes: &[u8], on_line: &mut impl FnMut(&str)) {
+        self.start.extend_from_slice(&bytes[..bytes.len().min(NotText::START - self.start.len())]);
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', bytes) {
+            let line = &bytes[start..end];
+            if self.partial.is_empty() && line.len() <= MAX_LINE {
+                self.deliver(line, on_line);
+            } else {
+                self.keep(line, on_line);
+                self.end_partial(on_line);
+            }
+            start = end + 1;
+        }
+        self.keep(&bytes[start..], on_line);
+    }
+
+    fn keep(&mut self, mut more: &[u8], on_line: &mut impl FnMut(&str)) {
+        while let Some((fitting, beyond @ [_, ..])) = more.split_at_checked(MAX_LINE - self.partial.len()) {
+            self.partial.extend_from_slice(fitting);
+            more = beyond;
+            if !self.is_cut
+                && let Some(end) = memchr::memrchr(b'\r', &self.partial)
+            {
+                let rest = self.partial.split_off(end + 1);
+                self.end_partial(on_line);
+                self.partial = rest;
+                continue;
+            }
+            self.is_cut = true;
+            let Some(end) = memchr::memchr(b'\r', more) else { return };
+            self.end_partial(on_line);
+            more = &more[end + 1..];
+        }
+        self.partial.extend_from_slice(more);
+    }
+
+    fn end_partial(&mut self, on_line: &mut impl FnMut(&str)) {
+        let line = std::mem::take(&mut self.partial);
+        self.deliver(&line, on_line);
+        self.is_cut = false;
+    }
+
+    fn deliver(&mut self, mut line: &[u8], on_line: &mut impl FnMut(&str)) {
+        self.saw_wide |= matches!(line, [0 | 0xfe | 0xff, ..] | [_, 0, ..]) && is_wide(line);
+        while let [rest @ .., b'\r'] = line {
+            line = rest;
+        }
+        // Files joined with `cat` bring their BOMs into the middle of a stream.
+        line = line.strip_prefix(UTF8_BOM).unwrap_or(line);
+        match std::str::from_utf8(line) {
+            Ok(text) => on_line(text),
+            Err(_) => on_line(&encoding::mended(line)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::decode;
+
+    fn lines(bytes: &[u8], chunk_size: usize) -> Vec<String> {
+        let (mut splitter, mut lines) = (LineSplitter::default(), Vec::new());
+        for chunk in bytes.chunks(chunk_size) {
+            splitter.feed(chunk, |line| lines.push(line.to_owned()));
+        }
+        splitter.finish(|line| lines.push(line.to_owned()));
+        lines
+    }
+
+    #[test]
+    fn every_encoding_and_chunking_gives_the_same_lines() {
+        let text = "\u{feff}é😀\r\n\r\nlast";
+        let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [text.as_bytes(), &little, &big] {
+            assert_eq!(decode(bytes), "é😀\n\nlast");
+            for size in 1..=bytes.len() {
+                assert_eq!(lines(bytes, size), ["é😀", "", "last"]);
+            }
+        }
+    }
+
+    #[test]
+    fn a_huge_line_is_bounded_and_the_next_survives() {
+        let bytes = [vec![b'x'; MAX_LINE * 3], b"\nnext\n".to_vec()].concat();
+        for size in [1000, bytes.len()] {
+            assert_eq!(lines(&bytes, size).iter().map(String::len).collect::<Vec<_>>(), [MAX_LINE, 4]);
+        }
+    }
+
+    #[test]
+    fn nothing_is_lost_of_a_long_stream_with_only_carriage_returns() {
+        let bytes = [&b"short\r".repeat(MAX_LINE / 2)[..], &vec![b'x'; MAX_LINE * 2], b"\rlast\r"].concat();
+        let whole = lines(&bytes, bytes.len());
+        let lengths: Vec<usize> = whole.iter().flat_map(|line| line.split('\r')).map(str::len).collect();
+        assert!(lengths == [vec![5; MAX_LINE / 2], vec![MAX_LINE, 4]].concat());
+        assert!(lines(&bytes, 1000) == whole);
+    }
+}
