@@ -24,7 +24,6 @@ timeout coreutils coreutils
 rg ripgrep ripgrep
 shellcheck shellcheck shellcheck
 jq jq jq
-ps procps ps
 parallel parallel parallel
 zsh zsh zsh
 fish fish fish

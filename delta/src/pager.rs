@@ -6,7 +6,7 @@ use std::io::{self, BufRead, IsTerminal};
 use common::{Exit, output};
 
 const CLASH: &str = "this is backpressure's delta, not the git pager of that name. Put the pager first on PATH, or \
-                     install backpressure with --no-default-features and call `backpressure delta`";
+                     install backpressure with --no-default-features --force and call `backpressure delta`";
 const OUR_FLAGS: [&str; 4] = ["--state", "--baseline", "--emit", "--reset"];
 const OUR_INPUT: [&[u8]; 2] = [b"{\"file\":", b"=== "];
 
