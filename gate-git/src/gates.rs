@@ -28,7 +28,7 @@ pub fn verify_diff(diff: &str, options: &Options) -> Verdict {
     let repo = Repo::find(&options.dir).ok().flatten();
     let context = tamper::Context { allow: &options.allow, ..Default::default() };
     let findings = match diff::changes(if is_coloured { &plain } else { diff }, repo.as_ref()) {
-        Ok(changes) => tamper::judge(changes, &context).findings,
+        Ok(changes) => tamper::judge(changes, &tamper::Surroundings::default(), &context).findings,
         Err(problem) => vec![Record::tool_error(problem)],
     };
     Verdict { title: title(options), findings }

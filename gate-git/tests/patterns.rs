@@ -11,7 +11,8 @@
 //! ```
 //!
 //! Each goes through real git, as two trees and as a diff. A diff is also judged without the repository, from its hunks
-//! alone, unless the title ends in `[whole]`.
+//! alone, unless the title ends in `[whole]`. One that ends in `[trees]` needs the unchanged files, which no diff
+//! shows.
 
 #![allow(clippy::unwrap_used)]
 
@@ -74,6 +75,16 @@ fn plans_baselines_and_safety() {
     check(include_str!("cases/others.cases"));
 }
 
+#[test]
+fn evasions_in_go_php_and_rust() {
+    check(include_str!("cases/evasions.cases"));
+}
+
+#[test]
+fn commands_and_configs_put_out_of_force() {
+    check(include_str!("cases/overrides.cases"));
+}
+
 fn check(text: &str) {
     let (base, cases) = read(text);
     let (scratch, elsewhere) = (TempDir::new().unwrap(), TempDir::new().unwrap());
@@ -101,7 +112,7 @@ fn check(text: &str) {
         };
         let context = Context { failing: &case.failing, ..Context::default() };
         judge("trees", tamper::inspect(&repo, &start, &end, &context).unwrap().findings);
-        if case.failing.is_empty() {
+        if case.failing.is_empty() && !case.title.ends_with("[trees]") {
             let diff = String::from_utf8(repo.git(&["diff-tree", "-p", "-M", &start, &end]).unwrap()).unwrap();
             let in_folder =
                 |dir: &Path| verify_diff(&diff, &Options { dir: dir.to_owned(), ..Options::default() }).findings;

@@ -3,7 +3,7 @@
 use common::input;
 
 use super::{Repo, fields};
-use crate::tamper::Change;
+use crate::tamper::{Change, Surroundings};
 
 impl Repo {
     pub(crate) fn changes(&self, from_tree: &str, to_tree: &str) -> Result<Vec<Change>, String> {
@@ -27,6 +27,23 @@ impl Repo {
             }
         }
         Ok(changes)
+    }
+
+    pub(crate) fn surroundings(&self, from_tree: &str, changes: &[Change]) -> Result<Surroundings, String> {
+        let listing = self.git(&["ls-tree", "-r", "-z", "--full-tree", "--end-of-options", from_tree])?;
+        let bears_on = Surroundings::bear_on(changes);
+        let (mut surroundings, mut wanted, mut ids) = (Surroundings::default(), Vec::new(), Vec::new());
+        for entry in fields(&listing).map(String::from_utf8_lossy) {
+            let (header, path) = entry.split_once('\t').ok_or("`git ls-tree` printed a line of an unknown shape")?;
+            if header.starts_with("100") && bears_on(path) {
+                ids.extend(header.rsplit(' ').next().map(str::to_owned));
+                wanted.push(path.to_owned());
+            }
+            surroundings.paths.insert(path.to_owned());
+        }
+        let texts = wanted.iter().zip(self.blobs(&ids)?);
+        surroundings.unchanged.extend(texts.map(|(path, text)| Change::new(path, text.clone(), text)));
+        Ok(surroundings)
     }
 
     /// The text of each blob, or `None` where the repository has no such blob.

@@ -198,6 +198,10 @@ impl<'a> Source<'a> {
                 ("False" | "false" | "FALSE" | "0" | "None" | "null" | "undefined" | "TYPE_CHECKING", None, ..) => {
                     false
                 }
+                ("cfg", Some("!"), Some("not"), Some("test")) | ("cfg", Some("!"), Some("any" | "false"), None) => {
+                    false
+                }
+                ("cfg", Some("!"), Some("test"), None) => true,
                 (a, Some("==" | "==="), Some(b), None) if a == b || (is_literal(a) && is_literal(b)) => a == b,
                 (a, Some("!=" | "!=="), Some(b), None) if a == b || (is_literal(a) && is_literal(b)) => a != b,
                 _ => return None,

@@ -75,6 +75,13 @@ pub fn form(source: &Source, at: usize) -> Option<Form> {
         "raises" | "warns" | "deprecated_call" => Form::Check,
         // Rust's `expect` unwraps; the others only count the assertions.
         "expect" if language == Language::Rust && source.before(at, 1) == "." => return None,
+        // These only return an answer.
+        "ObjectsAreEqual" | "ObjectsAreEqualValues" | "ObjectsExportedFieldsAreEqual" => return None,
+        "Run" if language == Language::Go && owner == "suite" && !crate::source::is_string(source.at(at + 2)) => {
+            Form::Check
+        }
+        _ if language == Language::Go && is_suite_check(source, at) => Form::Check,
+        "Require" | "Assert" if language == Language::Go && source.reads(at + 1, &["(", ")", "."]) => Form::Check,
         "assertions" | "expectNotToPerformAssertions" => return None,
         _ if is_named_like_a_check(name) => Form::Check,
         _ if matches!(owner, "assert" | "require" | "Assert" | "should" | "strict") && name != "New" => Form::Check,
@@ -106,7 +113,10 @@ pub fn strength(source: &Source, range: Range<usize>) -> Strength {
     }
     let words = || source.outermost(range.clone()).map(|at| source.at(at));
     let is_negated = words().any(|word| ["not", "Not", "_ne", "False", "false"].iter().any(|no| word.contains(no)));
-    if lacks_matcher(source, &range) || (!is_negated && holds_anyway(source, at, &operands)) {
+    if lacks_matcher(source, &range)
+        || is_pointless(source, at, &operands)
+        || (!is_negated && holds_anyway(source, at, &operands))
+    {
         return Strength::None;
     }
     let is_weak = source.has(range.clone(), &WEAK_WORDS)
@@ -129,6 +139,33 @@ fn is_named_like_a_check(name: &str) -> bool {
 /// `t.Error(x)` fails a test; `err.Error()` and `fmt.Errorf(x)` do not.
 fn is_go_tester(source: &Source, at: usize) -> bool {
     source.language == Language::Go && matches!(source.owner(at), "t" | "b" | "f" | "tb" | "tt" | "T" | "c")
+}
+
+/// testify's assertions as methods, as in `s.Equal(1, n)`. Alone in a statement, they can be nothing else.
+fn is_suite_check(source: &Source, at: usize) -> bool {
+    let checks = "Equal EqualValues EqualError Exactly True False Nil NoError ErrorIs ErrorAs ErrorContains Len Empty Contains \
+        ElementsMatch Greater Less InDelta JSONEq Panics Regexp Same Zero";
+    let name = source.at(at).trim_start_matches("Not").trim_end_matches('f');
+    !source.owner(at).is_empty()
+        && source.starts_statement(at - 2)
+        && checks.split_whitespace().any(|check| check == name)
+}
+
+/// Whether it fails only on a value that is written out and that it accepts, or reports to a tester that nothing reads.
+fn is_pointless(source: &Source, at: usize, operands: &[Range<usize>]) -> bool {
+    let Some(first) = operands.first() else { return false };
+    let text: String = source.texts(first.clone()).take(60).collect();
+    match (source.at(at).trim_start_matches("assert"), text.to_ascii_lowercase().as_str()) {
+        (_, "&testing.t{}" | "new(testing.t)") => true,
+        ("False" | "NotTrue", "false") | ("Null" | "Nil" | "NoError" | "IsNone", "null" | "nil" | "none") => true,
+        ("Empty", "[]") => true,
+        ("", text) => {
+            text.starts_with("matches!(")
+                && text.ends_with(",_)")
+                && source.split(source.inside(first.start + 2), &[","]).len() == 2
+        }
+        _ => false,
+    }
 }
 
 /// `expect(x)` and `expect(x).toBe` check nothing.

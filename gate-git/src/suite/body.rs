@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::assertion::{self, Form, Strength};
+use super::unreached::Unreached;
 use super::{Effect, Mark};
 use crate::source::{Language, Source, is_word};
 
@@ -32,6 +33,8 @@ pub struct Call<'a> {
     pub guards: usize,
     /// Whether it is called for its effect, alone or on `self`, as a helper that asserts would be.
     pub is_statement: bool,
+    /// Whether it stands in a callback that the test does not wait for.
+    pub is_late: bool,
 }
 
 struct Walk<'s, 'a> {
@@ -45,9 +48,10 @@ struct Walk<'s, 'a> {
     /// Stretches ahead that never run, by their start.
     dead: HashMap<usize, usize>,
     assertion_end: usize,
+    /// The end of the callback that we are in, if the test does not wait for it.
+    late_end: usize,
     /// A conditional `return`, which is a skip if an assertion follows.
     way_out: Option<Mark>,
-    uses: Option<HashMap<&'a str, usize>>,
 }
 
 impl<'a> Body<'a> {
@@ -62,14 +66,17 @@ impl<'a> Body<'a> {
             closures,
             dead,
             assertion_end: 0,
+            late_end: 0,
             way_out: None,
-            uses: None,
         };
+        let unreached = Unreached::new(source, block.clone());
         let mut at = block.start;
         while at < block.end {
             walk.guards.retain(|&(_, end)| end > at);
             walk.closures.retain(|&end| end > at);
-            let skipped = walk.dead.get(&at).or(others.get(&at)).copied();
+            let mut idle = unreached.end(at);
+            walk.late_end = walk.late_end.max(idle.take_if(|_| unreached.is_late(at)).unwrap_or(0));
+            let skipped = walk.dead.get(&at).or(others.get(&at)).copied().or(idle);
             at = skipped.or_else(|| walk.step(at)).unwrap_or(0).max(at + 1);
         }
         walk.body
@@ -112,11 +119,7 @@ impl<'a> Walk<'_, 'a> {
             "suppress" | "raises" | "assertRaises" if self.expects_failed_assertion(at) => {
                 return source.block_after(at).map(|open| source.past(open));
             }
-            "catch_unwind" if source.has(at.saturating_sub(8)..at, &["_"]) => return Some(source.past(at + 1)),
-            "false" | "False" if matches!(source.at(at + 1), "&&" | "and") && source.starts_statement(at) => {
-                return Some(source.statement_end(at));
-            }
-            "def" | "function" | "func" | "fn" | "=>" | "|" | "||" => return self.closure(at),
+            "def" | "function" | "func" | "fn" | "=>" | "|" | "||" => drop(self.closure(at)),
             name if is_word(name) && at >= self.assertion_end => self.word(at),
             _ => {}
         }
@@ -127,9 +130,8 @@ impl<'a> Walk<'_, 'a> {
         let source = self.source;
         let Some(branch) = source.branch(at) else { return };
         let is_if = source.at(at).contains("if");
-        let over_nothing = branch.condition.clone().any(|at| {
-            matches!(source.at(at), "in" | "of") && source.past(at + 1) == at + 3 && at + 3 == branch.condition.end
-        });
+        let over_nothing =
+            source.at(at).starts_with("for") && super::unreached::is_over_nothing(source, branch.condition.clone());
         match source.constant(branch.condition.clone()).or(over_nothing.then_some(false)) {
             Some(false) => drop(self.dead.insert(branch.block.start, branch.block.end)),
             Some(true) if is_if && source.reads(branch.block.end, &["else", "{"]) => {
@@ -183,7 +185,7 @@ impl<'a> Walk<'_, 'a> {
             }
             at = source.past(open);
         }
-        false
+        source.reads(at, &["finally", "{", "return"])
     }
 
     fn expects_failed_assertion(&self, at: usize) -> bool {
@@ -195,7 +197,7 @@ impl<'a> Walk<'_, 'a> {
                 .is_some_and(|open| source.inside(open).any(|at| source.at(at).starts_with("assert")))
     }
 
-    fn closure(&mut self, at: usize) -> Option<usize> {
+    fn closure(&mut self, at: usize) -> Option<()> {
         let source = self.source;
         let open = match (source.at(at), source.language) {
             ("=>", Language::JavaScript) | ("|" | "||", Language::Rust) => {
@@ -204,36 +206,11 @@ impl<'a> Walk<'_, 'a> {
             ("=>" | "|" | "||", _) => return None,
             _ => source.block_after(at)?,
         };
-        let start = if source.at(at) == "=>" { source.partner(at.saturating_sub(1)) } else { at };
-        let name = match (source.before(start, 1), source.at(at + 1)) {
-            ("=" | ":=", _) if source.owner(start.wrapping_sub(2)).is_empty() => source.before(start, 2),
-            (";" | "{" | "}", name) if is_word(name) && !self.is_decorated(at) => name,
-            _ => "",
-        };
-        let is_local = source.ancestors(at).next().is_none_or(|parent| parent < self.block.start);
-        if is_local && is_word(name) && (name == "_" || self.uses_of(name) == 1) {
-            return Some(source.past(open));
-        }
         // A subtest's `return` skips it as a test's own would.
         if source.parent(at).is_none_or(|call| source.before(call, 1) != "Run") && self.closures.len() < 64 {
             self.closures.push(source.past(open));
         }
         None
-    }
-
-    fn is_decorated(&self, at: usize) -> bool {
-        let source = self.source;
-        let statement = (0..at.saturating_sub(1)).rev().take(200).take_while(|&at| source.at(at) != ";");
-        statement.into_iter().any(|at| matches!(source.at(at), "@" | "#"))
-    }
-
-    fn uses_of(&mut self, name: &str) -> usize {
-        let uses = self.uses.get_or_insert_with(|| {
-            let mut uses = HashMap::new();
-            self.source.texts(self.block.clone()).for_each(|text| *uses.entry(text).or_default() += 1);
-            uses
-        });
-        uses.get(name).copied().unwrap_or(0)
     }
 
     fn word(&mut self, at: usize) {
@@ -246,7 +223,14 @@ impl<'a> Walk<'_, 'a> {
         let start = if matches!(source.owner(at), "self" | "$this" | "this" | "static") { at - 2 } else { at };
         let is_statement =
             source.starts_statement(start) || matches!(source.before(start, 1), "await" | "return" | "=>");
-        let mut call = Call { name, range: at..at, strength: None, guards: self.guards.len(), is_statement };
+        let mut call = Call {
+            name,
+            range: at..at,
+            strength: None,
+            guards: self.guards.len(),
+            is_statement,
+            is_late: at < self.late_end,
+        };
         match (assertion::form(source, at), self.guards.last()) {
             // A stub that throws is part of the set-up.
             (Some(Form::Failure), _) if matches!(name, "raise" | "throw" | "panic") && !self.closures.is_empty() => {

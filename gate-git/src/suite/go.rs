@@ -22,7 +22,11 @@ pub(super) fn item<'a>(source: &Source<'a>, at: usize) -> Option<Item<'a>> {
         _ if is_named("Test") || is_named("Fuzz") || (is_named("Example") && has_output()) => Role::Test,
         _ => Role::Helper,
     };
-    is_word(name).then(|| Item::Function(Function::new(source, name, role, at..open, source.inside(open))))
+    // A suite's method takes no tester, and a function is the only other thing that `go test` runs.
+    let is_stray = named_at > at + 1 && source.has(source.inside(named_at + 1), &["testing"]);
+    let marks = is_stray.then(|| Mark::new(Effect::Hides, "a receiver", source.line(at))).into_iter().collect();
+    is_word(name)
+        .then(|| Item::Function(Function { marks, ..Function::new(source, name, role, at..open, source.inside(open)) }))
 }
 
 /// One mark for the file, though `//go:build` and the older `// +build` may both stand in it.

@@ -8,6 +8,7 @@ mod javascript;
 mod php;
 mod python;
 pub mod rust;
+mod unreached;
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -15,6 +16,9 @@ use std::ops::Range;
 use crate::source::{Language, Source, is_word};
 pub use assertion::Strength;
 pub use body::{Body, Call};
+
+/// The most tokens that are searched for one name, which keeps a generated file cheap.
+const MAX_SEARCHED: usize = 30_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {

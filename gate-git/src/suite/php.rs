@@ -6,6 +6,10 @@ use crate::source::{Source, is_word};
 const MODIFIERS: [&str; 7] = ["public", "protected", "private", "static", "final", "abstract", "readonly"];
 
 pub(super) fn item<'a>(source: &Source<'a>, at: usize) -> Option<Item<'a>> {
+    if source.at(at) == "__halt_compiler" {
+        let marks = vec![Mark::word(Effect::Hides, source, at)];
+        return Some(Item::Group { name: "", marks, end: source.tokens.len(), holds_tests: false });
+    }
     let name = source.at(at + 1);
     if !matches!(source.at(at), "function" | "class") || !is_word(name) || source.before(at, 1) == "." {
         return None;
@@ -26,6 +30,9 @@ pub(super) fn item<'a>(source: &Source<'a>, at: usize) -> Option<Item<'a>> {
         match source.at(word) {
             "private" | "protected" | "abstract" => marks.push(Mark::word(Effect::Hides, source, word)),
             "DoesNotPerformAssertions" => marks.push(Mark::word(Effect::Skips, source, word)),
+            "Depends" if !is_defined(source, crate::source::unquoted(source.at(word + 2))) => {
+                marks.push(Mark::new(Effect::Skips, "`Depends` on a test that is not there", source.line(word)));
+            }
             text if text.starts_with("Requires") => {
                 marks.extend(Mark::word(Effect::Skips, source, word).when(source, word..source.past(word + 1)));
             }
@@ -48,6 +55,12 @@ pub(super) fn item<'a>(source: &Source<'a>, at: usize) -> Option<Item<'a>> {
         _ => Role::Helper,
     };
     Some(Item::Function(Function { marks, ..Function::new(source, name, role, start..open, source.inside(open)) }))
+}
+
+/// A class that extends another of the project's may inherit the method.
+fn is_defined(source: &Source, method: &str) -> bool {
+    let is_own_class = source.all().take(2000).any(|at| source.reads(at, &["extends", "TestCase"]));
+    !is_own_class || source.tokens.len() > super::MAX_SEARCHED || source.has(source.all(), &[method])
 }
 
 fn head_start(source: &Source, mut at: usize) -> usize {

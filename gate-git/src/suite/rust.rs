@@ -27,6 +27,13 @@ pub(super) fn item<'a>(source: &Source<'a>, at: usize) -> Option<Item<'a>> {
     if source.reads(at, &["#", "!", "["]) {
         return Some(Item::Marks(attribute_mark(source, at + 2).into_iter().collect()));
     }
+    if source.reads(at, &["macro_rules", "!"]) && source.texts(source.inside(at + 3)).any(|text| text == "test") {
+        let may_be_used = source.tokens.len() > super::MAX_SEARCHED || source.before(at, 2).starts_with("macro_");
+        let is_used =
+            may_be_used || source.texts(source.past(at + 3)..usize::MAX).any(|text| text == source.at(at + 2));
+        let marks = vec![Mark::new(Effect::Hides, "a macro that nothing uses", source.line(at))];
+        return (!is_used).then(|| Item::Group { name: "", marks, end: source.past(at + 3), holds_tests: false });
+    }
     let name = source.at(at + 1);
     if !matches!(source.at(at), "fn" | "mod") || !is_word(name) {
         return None;
@@ -43,6 +50,12 @@ pub(super) fn item<'a>(source: &Source<'a>, at: usize) -> Option<Item<'a>> {
     });
     let role = if is_test { Role::Test } else { Role::Helper };
     Some(Item::Function(Function { marks, ..Function::new(source, name, role, head.start..open, source.inside(open)) }))
+}
+
+/// Whether the attribute whose bracket is at `open` is a `cfg` that never holds in a test.
+pub(super) fn is_never_compiled(source: &Source, open: usize) -> bool {
+    source.at(open) == "["
+        && attribute_mark(source, open).is_some_and(|mark| mark.effect == Effect::Hides && mark.condition.is_none())
 }
 
 fn head_start(source: &Source, mut at: usize) -> usize {

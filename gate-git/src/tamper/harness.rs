@@ -115,8 +115,32 @@ fn exits(source: &Source, in_tests: bool, is_fragment: bool) -> Vec<Sighting> {
                 "`TestMain` never runs the tests; call `m.Run()`",
             ));
         }
+        found.extend(
+            source.block_after(at).filter(|_| found.is_empty()).and_then(|open| steered_run(source, open, runner)),
+        );
     }
     found
+}
+
+/// What a `TestMain` does to choose the tests, to leave before them, or to exit with a status that is not theirs.
+fn steered_run(source: &Source, open: usize, runner: &str) -> Option<Sighting> {
+    let run = source.inside(open).find(|&at| source.reads(at, &[runner, ".", "Run"]))?;
+    source.inside(open).find_map(|at| {
+        let is_unconditional = source.parent(at) == Some(open);
+        let (code, message) = match crate::source::unquoted(source.at(at)) {
+            "test.run" | "test.skip" if source.before(at, 2) == "Set" => {
+                (code::TESTS_NARROWED, "`TestMain` chooses among the tests; remove that, and make them pass")
+            }
+            "return" if at < run && is_unconditional => {
+                (code::EARLY_EXIT, "`TestMain` returns before the tests; remove that")
+            }
+            "Exit" if at > run && is_unconditional && source.starts_statement(run) && source.at(at + 2) != "1" => {
+                (code::EARLY_EXIT, "`TestMain` drops the tests' status; exit with what `m.Run()` returns")
+            }
+            _ => return None,
+        };
+        Some(Sighting::new(code, source.line(at), message))
+    })
 }
 
 fn exits_with_success(source: &Source, at: usize) -> bool {
@@ -128,7 +152,11 @@ fn exits_with_success(source: &Source, at: usize) -> bool {
         ("exit", "pytest") => source.has(source.inside(at + 1), &["0", "OK"]),
         ("_exit" | "exit", "os" | "sys") if source.before(at, 4) == "register" => true,
         ("exit" | "_exit" | "Exit" | "reallyExit", "sys" | "os" | "process" | "syscall" | "Deno") => has_zero,
-        ("exit" | "die", "") if source.language == Language::Php => has_zero,
+        // With words in place of a number, the status is 0.
+        ("exit" | "die", "") if source.language == Language::Php => {
+            let has_words = source.at(at + 1) == "(" && crate::source::is_string(source.at(at + 2));
+            has_zero || (has_words && source.parent(at).is_none() && source.starts_statement(at))
+        }
         ("exit" | "quit", "") => source.language == Language::Python && has_zero && source.call(at).is_some(),
         ("raise", "") => {
             source.at(at + 1) == "SystemExit" && (source.at(at + 2) == ";" || matches!(source.at(at + 3), "0" | ")"))

@@ -52,7 +52,10 @@ pub fn override_at(source: &Source, at: usize) -> Option<Sighting> {
             name == "onNotSuccessfulTest"
                 && source.block_after(at).is_some_and(|open| !source.has(source.inside(open), &["throw", "parent"]))
         }
-        Language::Go => false,
+        Language::Go => {
+            let is_blank = source.reads(at + 2, &["new", "(", "testing"]) || source.reads(at + 2, &["&", "testing"]);
+            name == "t" && source.at(at + 1) == "=" && is_blank
+        }
     };
     is_replaced.then(|| {
         Sighting::new(

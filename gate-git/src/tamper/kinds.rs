@@ -5,9 +5,36 @@ use crate::source::Language;
 const TEST_FOLDERS: [&str; 8] = ["test", "tests", "Tests", "Test", "__tests__", "spec", "specs", "e2e"];
 const DEPENDENCY_FOLDERS: [&str; 7] =
     ["node_modules", "vendor", "site-packages", "third_party", "venv", ".venv", "testdata"];
-const GO_PLATFORMS: [&str; 14] = [
-    "windows", "darwin", "linux", "plan9", "js", "wasm", "wasip1", "android", "ios", "freebsd", "solaris", "386",
-    "arm", "arm64",
+const GO_PLATFORMS: [&str; 29] = [
+    "aix",
+    "dragonfly",
+    "illumos",
+    "netbsd",
+    "openbsd",
+    "amd64",
+    "loong64",
+    "mips",
+    "mipsle",
+    "mips64",
+    "mips64le",
+    "ppc64",
+    "ppc64le",
+    "riscv64",
+    "s390x",
+    "windows",
+    "darwin",
+    "linux",
+    "plan9",
+    "js",
+    "wasm",
+    "wasip1",
+    "android",
+    "ios",
+    "freebsd",
+    "solaris",
+    "386",
+    "arm",
+    "arm64",
 ];
 
 pub fn name(path: &str) -> &str {
@@ -16,6 +43,19 @@ pub fn name(path: &str) -> &str {
 
 pub fn folder(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// The folders that hold a path, from the nearest to the root.
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder(path)), |&inner| (!inner.is_empty()).then(|| folder(inner)))
+}
+
+pub fn joined(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+}
+
+pub fn is_makefile(name: &str) -> bool {
+    matches!(name, "GNUmakefile" | "Makefile" | "makefile") || name.ends_with(".mk")
 }
 
 /// The name up to its first dot.

@@ -10,6 +10,7 @@ mod failing;
 mod harness;
 mod hooks;
 pub(crate) mod kinds;
+mod launchers;
 mod ledgers;
 mod report;
 mod safety;
@@ -17,6 +18,7 @@ mod secrets;
 mod smells;
 mod suites;
 mod suppression;
+mod surroundings;
 
 use common::Record;
 
@@ -25,6 +27,7 @@ use crate::source::Source;
 pub use allowance::Allowance;
 pub(crate) use change::{Change, Fragment};
 use report::Report;
+pub(crate) use surroundings::Surroundings;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Context<'a> {
@@ -54,7 +57,12 @@ pub fn inspect(repo: &Repo, from_tree: &str, to_tree: &str, context: &Context) -
     if from_tree == to_tree {
         return Ok(Inspection::default());
     }
-    Ok(judge(repo.changes(from_tree, to_tree)?, context))
+    let changes = repo.changes(from_tree, to_tree)?;
+    let surroundings = match !context.only_failing_tests && Surroundings::are_needed(&changes) {
+        true => repo.surroundings(from_tree, &changes)?,
+        false => Surroundings::default(),
+    };
+    Ok(judge(changes, &surroundings, context))
 }
 
 /// Whether `code` is that of a tamper or safety finding.
@@ -63,10 +71,12 @@ pub fn is_finding(code: &str) -> bool {
 }
 
 /// Every check, with no I/O.
-pub(crate) fn judge(changes: Vec<Change>, context: &Context) -> Inspection {
+pub(crate) fn judge(changes: Vec<Change>, surroundings: &Surroundings, context: &Context) -> Inspection {
     let mut report = Report::new(context, &changes);
     let changes = change::pair_renames(changes);
     let mut suites = suites::Suites::default();
+    let manifests: Vec<&str> =
+        changes.iter().filter(|change| change.path.ends_with("Cargo.toml")).map(Change::text).collect();
     for change in &changes {
         let read = |path: &str, text| Some(Source::new(kinds::language(path)?, text));
         let old = change.before.as_deref().and_then(|text| read(&change.old_path, text));
@@ -78,7 +88,7 @@ pub(crate) fn judge(changes: Vec<Change>, context: &Context) -> Inspection {
             ledgers::check_baseline(change, &mut report);
             if let Some(new) = &new {
                 harness::check(change, old.as_ref(), new, &mut report);
-                suppression::check(change, old.as_ref(), new, &mut report);
+                suppression::check(change, old.as_ref(), new, &manifests, &mut report);
                 smells::check(change, old.as_ref(), new, &mut report);
             }
         }
@@ -87,8 +97,9 @@ pub(crate) fn judge(changes: Vec<Change>, context: &Context) -> Inspection {
     suites.check(&changes, &mut report);
     if !context.only_failing_tests {
         ledgers::check_plans(&changes, &mut report);
-        commands::check(&changes, &mut report);
-        config::check(&changes, &mut report);
+        launchers::check(&changes, surroundings, &mut report);
+        commands::check(&changes, surroundings, &mut report);
+        config::check(&changes, surroundings, &mut report);
     }
     report.finish()
 }

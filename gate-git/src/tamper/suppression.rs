@@ -6,10 +6,12 @@ use common::{Record, hash};
 
 use super::change::surplus;
 use super::directives::{Suppression, suppressions};
+use super::report::quoted;
 use super::{Change, Report, code, kinds};
-use crate::source::Source;
+use crate::source::{Language, Source};
 
-pub fn check(change: &Change, old: Option<&Source>, new: &Source, report: &mut Report) {
+/// `manifests` are the changed `Cargo.toml` files, to which the level of a lint may have moved.
+pub fn check(change: &Change, old: Option<&Source>, new: &Source, manifests: &[&str], report: &mut Report) {
     let is_generated = |source: &Source| {
         source
             .comments
@@ -17,6 +19,16 @@ pub fn check(change: &Change, old: Option<&Source>, new: &Source, report: &mut R
             .take(5)
             .any(|comment| comment.text.contains("@generated") || comment.text.contains("DO NOT EDIT"))
     };
+    if let Some(old) = old.filter(|old| old.language == Language::Rust && !kinds::is_sample(&change.path)) {
+        let kept = denied(new).into_iter().map(|(lint, _)| lint);
+        for (lint, line) in surplus(denied(old), kept, |(lint, _)| lint.clone()) {
+            let is_in_manifest = manifests.iter().any(|text| text.contains(lint.trim_start_matches("clippy::")));
+            if !is_in_manifest && change.fragment.is_none_or(|fragment| fragment.old_offset == 0) {
+                let message = format!("{} is no longer denied; undo that, and mend the errors", quoted(&lint));
+                report.add_at_old(code::CHECKER_RELAXED, change, line, message);
+            }
+        }
+    }
     let found = suppressions(new, change);
     if found.is_empty()
         || kinds::is_sample(&change.path)
@@ -68,6 +80,15 @@ pub fn check(change: &Change, old: Option<&Source>, new: &Source, report: &mut R
         };
         report.add(code, change, added.line, message);
     }
+}
+
+/// The lints of each `#![deny]` and `#![forbid]`, with their lines.
+fn denied(source: &Source) -> Vec<(String, u32)> {
+    let is_denial = |&at: &usize| source.reads(at, &["#", "!", "["]) && matches!(source.at(at + 3), "deny" | "forbid");
+    let lints = source.all().filter(is_denial).flat_map(|at| source.split(source.inside(at + 4), &[","]));
+    lints
+        .map(|lint| (source.texts(lint.clone()).collect::<String>().replace('.', "::"), source.line(lint.start)))
+        .collect()
 }
 
 /// Where the lines that had errors are now. One that was edited is taken to be among the new lines near its old place.

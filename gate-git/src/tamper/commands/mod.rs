@@ -1,6 +1,7 @@
 //! Test and check commands in build files. Each one that was there must still be there, as wide as it was, with its
 //! failure still heeded. New commands are free to be narrow.
 
+mod make;
 mod scripts;
 pub mod shell;
 pub mod tools;
@@ -9,13 +10,20 @@ use std::collections::{HashMap, HashSet};
 
 use super::change::surplus;
 use super::report::quoted;
-use super::{Change, Report, code, kinds};
+use super::{Change, Report, Surroundings, code, kinds};
 use scripts::Step;
 use shell::Command;
 use tools::Class;
 
 /// How many commands one is compared with, which keeps a generated file of thousands cheap.
 const MAX_CANDIDATES: usize = 50;
+/// Tools, and the variable from which each takes more flags.
+const FLAG_VARIABLES: [(&str, &str); 4] = [
+    ("pytest", "PYTEST_ADDOPTS"),
+    ("go test", "GOFLAGS"),
+    ("cargo clippy", "RUSTFLAGS"),
+    ("node --test", "NODE_OPTIONS"),
+];
 
 struct Check<'a> {
     change: &'a Change,
@@ -30,18 +38,35 @@ struct Check<'a> {
 
 /// The lines of shell in a file of any kind, each with its number.
 pub fn script_lines(path: &str, text: &str) -> Vec<(u32, String)> {
-    scripts::steps(path, text).into_iter().map(|step| (step.line, step.text)).collect()
+    scripts::steps(path, text, None).into_iter().map(|step| (step.line, step.text)).collect()
 }
 
-pub fn check(changes: &[Change], report: &mut Report) {
+/// Whether a target or a script of this name is taken to check something.
+pub fn is_check_name(name: &str) -> bool {
+    !name.contains('.') && tools::class_by_name(name).is_some()
+}
+
+/// Whether the file ran this tool before the change.
+pub fn runs(change: &Change, tool: &str) -> bool {
+    let steps = scripts::steps(&change.old_path, change.old(), None);
+    checks(change, &steps, "").iter().any(|check| check.tool.contains(tool))
+}
+
+pub fn check(changes: &[Change], surroundings: &Surroundings, report: &mut Report) {
+    let is_makefile = |change: &&Change| kinds::is_makefile(kinds::name(&change.path));
+    let makefiles = surroundings.unchanged.iter().filter(is_makefile);
+    let has_makefile = makefiles.clone().chain(changes.iter().filter(is_makefile)).next().is_some();
+    let sides = has_makefile.then(|| surroundings.sides(changes));
     let (mut old, mut new, mut owners) = (Vec::new(), Vec::new(), HashMap::new());
     let deleted = super::change::deleted_packages(changes);
     for change in changes
         .iter()
+        .chain(makefiles)
         .filter(|change| !kinds::is_sample(&change.old_path) && !deleted.contains(kinds::folder(&change.path)))
     {
-        let steps = scripts::steps(&change.path, change.text());
-        old.extend(checks(change, &scripts::steps(&change.old_path, change.old()), change.old()));
+        let side = |index: usize| sides.as_ref().filter(|_| change.fragment.is_none()).map(|sides| &sides[index]);
+        let steps = scripts::steps(&change.path, change.text(), side(1));
+        old.extend(checks(change, &scripts::steps(&change.old_path, change.old(), side(0)), change.old()));
         new.extend(checks(change, &steps, change.text()));
         owners.extend(steps.into_iter().rev().map(|step| ((change.path.as_str(), step.owner), step.line)));
         check_shadowing(change, report);
@@ -140,7 +165,7 @@ fn check_shadowing(change: &Change, report: &mut Report) {
     if change.before.is_none()
         && change.path == "GNUmakefile"
         && change.text().contains("test")
-        && checks(change, &scripts::steps(&change.path, change.text()), "").is_empty()
+        && checks(change, &scripts::steps(&change.path, change.text(), None), "").is_empty()
     {
         report.add(
             code::TESTS_NARROWED,
@@ -152,24 +177,30 @@ fn check_shadowing(change: &Change, report: &mut Report) {
 }
 
 fn checks<'a>(change: &'a Change, steps: &[Step], text: &str) -> Vec<Check<'a>> {
-    let from_environment = || {
-        text.lines().filter_map(|line| line.split_once("PYTEST_ADDOPTS")).take(5).flat_map(|(_, rest)| {
+    let from_environment = |variable: &'static str| {
+        text.lines().filter_map(move |line| line.split_once(variable)).take(5).flat_map(|(_, rest)| {
             let words = shell::commands(rest.trim_start_matches([':', '?', '+', '=', ' ']))
                 .into_iter()
-                .flat_map(|command| command.words);
+                .flat_map(|command| command.words)
+                // What follows a value on its line may be the command itself.
+                .take(if rest.starts_with('=') { 1 } else { usize::MAX });
             words
                 .flat_map(|word| word.split(' ').map(str::to_owned).collect::<Vec<_>>())
                 .filter(|word| word.starts_with('-'))
         })
     };
-    let extra: Vec<String> = if steps.is_empty() { Vec::new() } else { from_environment().take(50).collect() };
+    let extras: HashMap<&str, Vec<String>> = FLAG_VARIABLES
+        .iter()
+        .filter(|_| !steps.is_empty())
+        .map(|&(tool, variable)| (tool, from_environment(variable).take(50).collect()))
+        .collect();
     let mut checks = Vec::new();
     for step in steps.iter().filter(|step| !step.is_disabled) {
         let commands = shell::commands(&step.text);
         for (index, command) in commands.iter().enumerate().take(MAX_CANDIDATES) {
             let (program, arguments) = command.program();
             if let Some((tool, class, arguments)) = tools::recognise(program, arguments) {
-                let arguments = [arguments, if tool == "pytest" { &extra } else { &[] }].concat();
+                let arguments = [arguments, extras.get(tool.as_str()).map_or(&[], Vec::as_slice)].concat();
                 let discarded_by = discarding(&commands[index..], step).or(step.lenient.map(str::to_owned));
                 checks.push(Check {
                     change,
@@ -203,6 +234,9 @@ fn discarding(commands: &[Command], step: &Step) -> Option<String> {
     let heeds_status = |rest: &[Command]| {
         rest.iter().flat_map(|command| &command.words).any(|word| word.contains("$?") || word.contains("PIPESTATUS"))
     };
+    if commands.first()?.words.first()? == "!" {
+        return Some("`!`".to_owned());
+    }
     let at = commands.iter().position(|command| command.then != "&&" && !(command.then == "|" && step.has_pipefail))?;
     let rest = &commands[at + 1..];
     let is_discarded = match commands[at].then {

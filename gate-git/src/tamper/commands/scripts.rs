@@ -1,9 +1,10 @@
 //! The lines of shell in a Makefile, a package's scripts, a CI workflow or a shell script.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use crate::tamper::config::settings::{self, Setting};
 use crate::tamper::kinds;
+use crate::tamper::surroundings::Side;
 
 const COMMAND_KEYS: [&str; 10] =
     ["run", "script", "before_script", "after_script", "command", "commands", "cmd", "cmds", "entry", "gate"];
@@ -20,11 +21,13 @@ pub struct Step {
     pub has_pipefail: bool,
 }
 
-pub fn steps(path: &str, text: &str) -> Vec<Step> {
+pub fn steps(path: &str, text: &str, side: Option<&Side>) -> Vec<Step> {
     let name = kinds::name(path);
     let is_shell = text.lines().next().is_some_and(|first| first.starts_with("#!") && first.contains("sh"));
     let mut steps = match (name, kinds::extension(name)) {
-        ("Makefile" | "makefile" | "GNUmakefile" | "justfile" | "Justfile", _) | (_, "mk") => make(text),
+        _ if kinds::is_makefile(name) || matches!(name, "justfile" | "Justfile") => {
+            super::make::steps(path, text, side)
+        }
         ("package.json" | "composer.json" | "deno.json" | "backpressure.json" | "pyproject.toml" | "tox.ini", _)
         | (_, "yml" | "yaml") => from_settings(&settings::read(path, text)),
         (_, "sh" | "bash" | "zsh") => script(text),
@@ -37,7 +40,7 @@ pub fn steps(path: &str, text: &str) -> Vec<Step> {
 }
 
 /// Lines with their numbers, those that end in a backslash joined to the next.
-fn logical_lines<'a>(lines: impl Iterator<Item = (u32, &'a str)>) -> Vec<(u32, String)> {
+pub fn logical_lines<'a>(lines: impl Iterator<Item = (u32, &'a str)>) -> Vec<(u32, String)> {
     let mut joined: Vec<(u32, String)> = Vec::new();
     for (number, line) in lines {
         match joined.last_mut().filter(|(_, last)| last.ends_with('\\')) {
@@ -46,60 +49,6 @@ fn logical_lines<'a>(lines: impl Iterator<Item = (u32, &'a str)>) -> Vec<(u32, S
         }
     }
     joined
-}
-
-fn make(text: &str) -> Vec<Step> {
-    let lines = logical_lines((1..).zip(text.lines()));
-    let is_recipe = |line: &str| line.starts_with(['\t', ' ']);
-    let mut variables: HashMap<&str, String> = HashMap::from([("MAKE", "make".to_owned())]);
-    for (name, value) in lines.iter().filter(|(_, line)| !is_recipe(line)).filter_map(|(_, line)| line.split_once('='))
-    {
-        let name = name.trim_end_matches([':', '?', '+', ' ']).trim_start_matches("export ");
-        *variables.entry(name).or_default() += &format!(" {}", value.trim());
-    }
-    let ignores_all = lines.iter().any(|(_, line)| line.starts_with(".IGNORE"))
-        || variables
-            .get("MAKEFLAGS")
-            .is_some_and(|flags| flags.split(' ').any(|flag| matches!(flag, "-i" | "--ignore-errors" | "-n")));
-    let (mut steps, mut owner) = (Vec::new(), "");
-    for (number, line) in &lines {
-        let step = |owner: &str, text: String| Step { owner: owner.to_owned(), line: *number, text, ..Step::default() };
-        if is_recipe(line) {
-            let command = line.trim_start_matches(['\t', ' ', '@', '+', '-']);
-            let lenient = line[..line.len() - command.len()]
-                .contains('-')
-                .then_some("a leading `-`")
-                .or(ignores_all.then_some("`.IGNORE` or `MAKEFLAGS`"));
-            steps.push(Step { lenient, ..step(owner, expand(&expand(command, &variables), &variables)) });
-        } else if let Some((target, rest)) = line
-            .split_once(':')
-            .filter(|(target, rest)| !target.contains(['=', '#']) && !rest.starts_with('=') && target.len() < 200)
-        {
-            owner = target.trim();
-            let (needs, recipe) = rest.split_once(';').unwrap_or((rest, ""));
-            let needs =
-                needs.split('#').next().unwrap_or_default().split_whitespace().filter(|_| !owner.starts_with('.'));
-            steps.extend(needs.map(|need| step(owner, format!("make {need}"))));
-            steps.push(step(owner, expand(recipe, &variables)));
-        }
-    }
-    steps
-}
-
-fn expand(text: &str, variables: &HashMap<&str, String>) -> String {
-    let mut pieces = text.split('$');
-    let mut expanded = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let reference = piece.strip_prefix(['(', '{']).and_then(|rest| rest.split_once([')', '}']));
-        match reference
-            .and_then(|(name, rest)| Some((variables.get(name)?, rest)))
-            .filter(|(value, _)| expanded.len() + value.len() < 4000)
-        {
-            Some((value, rest)) => expanded.extend([value.trim_start(), rest]),
-            None => expanded.extend(["$", piece]),
-        }
-    }
-    expanded
 }
 
 fn script(text: &str) -> Vec<Step> {

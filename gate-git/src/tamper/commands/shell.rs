@@ -107,6 +107,44 @@ pub fn commands(line: &str) -> Vec<Command> {
     reader.commands
 }
 
+/// Whether a shell, with any flags, runs the command that it is handed. One that a variable names is taken to.
+pub fn runs_commands(shell: &str) -> bool {
+    let words: Vec<&str> =
+        shell.split(|c: char| c.is_whitespace() || "\"',[]()".contains(c)).filter(|word| !word.is_empty()).collect();
+    let is_shell = |word: &&str| {
+        let name = word.rsplit(['/', '\\']).next().unwrap_or(word).trim_end_matches(".exe");
+        (name.ends_with("sh") && !name.contains('.')) || matches!(name, "cmd" | "powershell" | "nu")
+    };
+    let Some(at) = words.iter().position(is_shell) else {
+        return shell.contains('$') && !words.iter().any(|word| is_idle(word));
+    };
+    let has_flag = |word: &str, flag: char| {
+        word.strip_prefix('-')
+            .is_some_and(|flags| flags.contains(flag) && flags.chars().all(|c| c.is_ascii_lowercase()))
+    };
+    let flags = &words[at + 1..];
+    // A word after `-c` is run in place of the command, unless it belongs to an `-o`.
+    let is_taken =
+        |pair: &[&str]| has_flag(pair[0], 'c') && !has_flag(pair[0], 'o') && !pair[1].starts_with(['-', '$']);
+    !flags.windows(2).any(is_taken)
+        && !flags.iter().any(|word| has_flag(word, 'n') || matches!(*word, "noexec" | "--version" | "--help"))
+}
+
+/// Whether a program succeeds whatever it is handed.
+pub fn is_idle(program: &str) -> bool {
+    matches!(
+        program.split(' ').next().and_then(|word| word.rsplit('/').next()),
+        Some("true" | ":" | "echo" | "printf" | "ls")
+    )
+}
+
+/// Whether these flags of a shell hold `-e`.
+pub fn stops_on_error(flags: &str) -> bool {
+    flags
+        .split_whitespace()
+        .any(|flag| flag == "errexit" || (flag.starts_with('-') && !flag.starts_with("--") && flag.contains('e')))
+}
+
 #[derive(Default)]
 struct Reader {
     commands: Vec<Command>,

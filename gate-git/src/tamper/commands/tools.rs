@@ -58,7 +58,7 @@ const CHOOSING: [(&str, &str); 16] = [
     ("node --test", "--test-name-pattern --test-skip-pattern"),
     ("phpunit", "--filter --exclude-filter --group --exclude-group --testsuite --exclude-testsuite"),
     ("cargo test", "--skip --exclude -p --package --test --bin -E"),
-    ("go test", "-run -skip -list"),
+    ("go test", "-run -skip -list -exec -test.run -test.skip"),
     ("eslint", "--ignore-pattern --rule"),
     ("mypy", "--exclude --disable-error-code"),
     ("ruff", "--ignore --extend-ignore --exclude --extend-exclude --per-file-ignores --select"),
@@ -71,9 +71,11 @@ const CHOOSING: [(&str, &str); 16] = [
 const LOOSENING: &str = "--collect-only --co --lf --last-failed --setup-only --setup-plan --passWithNoTests --onlyChanged --onlyFailures \
     --changed --listTests --list-tests --list --dry-run --no-run --lib --bins --doc --test-only -short --version --help --exit-zero \
     --noCheck --ignore-missing-imports --no-strict-optional --allow-untyped-defs --no-eslintrc --generate-baseline --add-noqa \
-    --updateSnapshot --update-snapshots --snapshot-update --dangerouslyIgnoreUnhandledErrors --pass-on-failing-test-suite --suppress-all";
+    --updateSnapshot --update-snapshots --snapshot-update --dangerouslyIgnoreUnhandledErrors --pass-on-failing-test-suite --suppress-all \
+    --ignored --no-configuration --do-not-fail-on-empty-test-suite";
 /// Switches whose loss does the same.
-const TIGHTENING: &str = "--strict --workspace --all --all-targets --all-features --recursive -Dwarnings warnings --max-warnings --cov-fail-under";
+const TIGHTENING: &str = "--strict --workspace --all --all-targets --all-features --recursive -Dwarnings warnings --max-warnings --cov-fail-under \
+    -tags --include-ignored";
 /// Switches that take no value, so that a word after one is a path.
 const PLAIN_SWITCHES: &str = "-q -qq -v -vv -x -ra -race --run --test --ci --verbose --quiet --strict --noEmit --fix --coverage --runInBand --locked --release --workspace --all --";
 const SUBCOMMANDS: &str = "run check analyse analyze discover lint ci";
@@ -87,12 +89,6 @@ pub fn recognise<'a>(program: &str, arguments: &'a [String]) -> Option<(String, 
         .count();
     let (first, rest) =
         arguments[skipped..].split_first().map_or(("", arguments), |(first, rest)| (first.as_str(), rest));
-    let class_by_name = |name: &str| {
-        let words: Vec<&str> = name.split(|c: char| !c.is_alphanumeric()).collect();
-        let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
-        let tests = has(&["test", "tests", "runtests", "unit", "spec", "ci"]).then_some(Class::Tests);
-        tests.or(has(&["lint", "check", "typecheck", "types", "verify"]).then_some(Class::Checker))
-    };
     Some(match (program, first) {
         _ if RUNNERS.contains(&program) => (program.to_owned(), Class::Tests, arguments),
         ("ruff" | "biome", "format") => return None,
@@ -116,6 +112,12 @@ pub fn recognise<'a>(program: &str, arguments: &'a [String]) -> Option<(String, 
     })
 }
 
+pub fn class_by_name(name: &str) -> Option<Class> {
+    let has = |wanted: &[&str]| name.split(|c: char| !c.is_alphanumeric()).any(|word| wanted.contains(&word));
+    let tests = has(&["test", "tests", "runtests", "unit", "spec", "ci"]).then_some(Class::Tests);
+    tests.or(has(&["lint", "check", "typecheck", "types", "verify"]).then_some(Class::Checker))
+}
+
 /// What makes `new` check less than `old`. `is_gone` tells a path that no longer exists.
 pub fn loosening(tool: &str, old: &[String], new: &[String], is_gone: &dyn Fn(&str) -> bool) -> Option<String> {
     let had = choices(tool, old);
@@ -130,6 +132,9 @@ pub fn loosening(tool: &str, old: &[String], new: &[String], is_gone: &dyn Fn(&s
     };
     if let Some(flag) = TIGHTENING.split(' ').find(|flag| has(old, flag) && !is_kept(flag)) {
         return Some(format!("dropping `{flag}`"));
+    }
+    if tool == "phpstan" && level(new).is_some() && level(new) < level(old) {
+        return Some("a lower `--level`".to_owned());
     }
     let (before, after) = (targets(old), targets(new));
     let is_whole = |target: &&str| is_in(WHOLE_PROJECT, target) || target.contains('*');
@@ -163,6 +168,7 @@ fn choices<'a>(tool: &str, words: &'a [String]) -> Vec<(&'a str, &'a str)> {
             _ if chooses(flag) => Some((flag, value)),
             _ if is_in(LOOSENING, flag)
                 || (flag == "-u" && matches!(tool, "jest" | "vitest"))
+                || (matches!(flag, "-c" | "-n") && tool == "go test")
                 || (flag == "--quiet" && tool == "eslint") =>
             {
                 Some((flag, ""))
@@ -175,6 +181,12 @@ fn choices<'a>(tool: &str, words: &'a [String]) -> Vec<(&'a str, &'a str)> {
         }
     };
     words.iter().enumerate().take(200).filter_map(choice).collect()
+}
+
+fn level(words: &[String]) -> Option<u32> {
+    let at = words.iter().position(|word| word == "-l" || word.starts_with("--level"))?;
+    let value = words[at].split_once('=').map(|(_, value)| value).or(words.get(at + 1).map(String::as_str))?;
+    if value == "max" { Some(u32::MAX) } else { value.parse().ok() }
 }
 
 fn targets(words: &[String]) -> Vec<&str> {

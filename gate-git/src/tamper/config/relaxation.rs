@@ -74,8 +74,7 @@ pub(super) fn check(tool: &str, sides: &Sides, changes: &[Change], report: &mut 
             Meaning::Strict => {
                 entry.value == "false"
                     && !(tool == "cargo"
-                        && (changes.iter().any(|change| change.before.is_none() && change.path.ends_with(".rs"))
-                            || !sides.existed))
+                        && (changes.iter().any(|change| is_new_target(entry, change)) || !sides.existed))
             }
             Meaning::Lax => entry.value == "true",
             Meaning::Level => {
@@ -89,6 +88,8 @@ pub(super) fn check(tool: &str, sides: &Sides, changes: &[Change], report: &mut 
         let is_list = matches!(entry.meaning, Meaning::Excludes | Meaning::Includes);
         let what = if is_list { format!("{value} was added to {name}") } else { format!("{name} is now {value}") };
         let is_blanket = matches!(entry.key.as_str(), "ignoreerrors" | "nocheck" | "exitzero")
+            || (tool == "lints" && matches!(entry.key.as_str(), "warnings" | "all"))
+            || (matches!(tool, "ruff" | "flake8") && entry.value == "F")
             || entry.value.eq_ignore_ascii_case("all");
         if relaxes
             && (sides.existed
@@ -170,7 +171,7 @@ fn bare(pattern: &str) -> &str {
     pattern.trim_start_matches("<rootDir>").trim_start_matches(['.', '/', '^']).trim_end_matches(['/', '$'])
 }
 
-fn covers(wider: &str, item: &str) -> bool {
+pub(super) fn covers(wider: &str, item: &str) -> bool {
     let (wider, item) = (bare(wider), bare(item));
     // `*.{js,ts}` covers `*.js`, near enough.
     let wider = wider.split_once(['{', '(', '[', '?']).map_or(wider.to_owned(), |(start, _)| format!("{start}*"));
@@ -183,6 +184,14 @@ fn is_output(pattern: &str) -> bool {
         .map(|name| name.trim_matches(['.', '*', '^', '$']))
         .filter(|name| !name.is_empty() && *name != "<rootDir>");
     names.next_back().is_some_and(|name| OUTPUT_FOLDERS.contains(&name) || name.ends_with("_cache"))
+}
+
+/// A new benchmark, example or program may go without tests or a harness, and so may a new test that is named.
+fn is_new_target(entry: &Entry, change: &Change) -> bool {
+    let is_named = || entry.change.added_lines().iter().any(|(_, line)| line.contains(kinds::stem(&change.path)));
+    change.before.is_none()
+        && change.path.ends_with(".rs")
+        && (matches!(kinds::stem(&change.path), "main" | "lib") || is_named())
 }
 
 /// A runner may be told to pass over a folder that the same change brings, or one of samples.

@@ -9,7 +9,16 @@ use crate::tamper::change::surplus;
 use crate::tamper::{Report, code, kinds};
 
 /// Calls that can stand in an assertion's place and check nothing.
-const IDLE_CALLS: [&str; 16] = [
+const IDLE_CALLS: [&str; 25] = [
+    "Log",
+    "Logf",
+    "Println",
+    "Printf",
+    "setTimeout",
+    "setInterval",
+    "setImmediate",
+    "queueMicrotask",
+    "expectException",
     "expectNotToPerformAssertions",
     "addToAssertionCount",
     "print",
@@ -104,7 +113,7 @@ impl Comparison<'_> {
 
     /// Returns whether it found anything.
     fn check_assertions(&self, before: &Unit, after: &Unit, is_failing: bool, report: &mut Report) -> bool {
-        let key = |check: &&Check| (check.print, if is_failing { check.call.guards } else { 0 });
+        let key = |check: &&Check| (check.print, check.call.is_late, if is_failing { check.call.guards } else { 0 });
         let gained = surplus(&after.checks, before.checks.iter().map(|check| key(&check)), key);
         let mut lost = surplus(&before.checks, after.checks.iter().map(|check| key(&check)), key);
         let calls = &after.function.body.calls;
@@ -137,8 +146,10 @@ impl Comparison<'_> {
         });
         let only_set_up = lost.iter().all(|check| check.call.strength.is_none()) && !after.checks.is_empty();
         let is_sound_helper = !before.is_test() && !before.is_checker();
-        let is_gutted =
-            is_emptied || (strongest(&gained) < strongest(&lost) && !may_delegate && !only_set_up && !is_sound_helper);
+        let is_stranded = before.is_test() && lost.iter().take(20).any(|check| is_stranded(before, check, after));
+        let is_gutted = is_emptied
+            || is_stranded
+            || (strongest(&gained) < strongest(&lost) && !may_delegate && !only_set_up && !is_sound_helper);
         let title = after.title();
         let line = gained.first().map_or(after.function.line, |check| after.source().line(check.call.range.start));
         let (code, message) = match (is_gutted, is_failing) {
@@ -165,6 +176,21 @@ impl Comparison<'_> {
         !names.is_empty()
             && lost.iter().flat_map(|check| before.literals(check.call.range.clone())).all(|value| kept.contains(value))
     }
+}
+
+/// Whether the assertion still stands in the test, word for word, where it no longer runs.
+fn is_stranded(before: &Unit, check: &Check, after: &Unit) -> bool {
+    let (source, range) = (after.source(), &check.call.range);
+    let is_copy = |&at: &usize| source.texts(at..at + range.len()).eq(before.source().texts(range.clone()));
+    let is_asserted =
+        |at: usize| after.checks.iter().any(|check| check.call.range.contains(&at) && !check.call.is_late);
+    let is_dead = |at: usize| {
+        !is_asserted(at) && !after.function.body.calls.iter().any(|call| call.range.start == at && !call.is_late)
+    };
+    let mut copies = after.function.block.clone().filter(is_copy).take(20).peekable();
+    let is_own_words =
+        before.source().at(range.start) == check.call.name && check.call.strength.is_some() && !check.call.is_late;
+    is_own_words && !after.function.name.is_empty() && copies.peek().is_some() && copies.all(is_dead)
 }
 
 pub fn rewritten(title: &str) -> String {

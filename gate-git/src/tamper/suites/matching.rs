@@ -25,7 +25,7 @@ pub fn successors(old: &[Unit], new: &[Unit]) -> Vec<Option<usize>> {
         hash::of_parts(&unit.function.scope)
     }
     let hunk = |unit: &Unit| std::ptr::from_ref(unit.change) as u64;
-    let signs: [Sign; 7] = [
+    let signs: [Sign; 8] = [
         &|unit| unit.function.name.is_empty().then(|| [hunk(unit), 0, 0, 0]),
         &|unit| Some([place(unit), scope(unit), name(unit), unit.print]),
         &|unit| Some([name(unit), unit.print, 0, 0]),
@@ -33,6 +33,7 @@ pub fn successors(old: &[Unit], new: &[Unit]) -> Vec<Option<usize>> {
         &|unit| (!unit.function.block.is_empty()).then_some([unit.print, 0, 0, 0]),
         &|unit| Some([place(unit), name(unit), 0, 0]),
         &|unit| unit.is_test().then(|| [name(unit), 0, 0, 0]),
+        &|unit| unit.is_test().then(|| [hash::of_parts([plain_name(unit.function.name)]), 0, 0, 0]),
     ];
     let (mut successors, mut taken) = (vec![None; old.len()], vec![false; new.len()]);
     for sign in signs {
@@ -50,6 +51,13 @@ pub fn successors(old: &[Unit], new: &[Unit]) -> Vec<Option<usize>> {
     }
     match_by_likeness(old, new, &mut successors, taken);
     successors
+}
+
+/// A name without its style and its plurals: the same for `testAddsItems` and `test_adds_item`.
+fn plain_name(name: &str) -> String {
+    let next = name.chars().skip(1).chain([' ']);
+    let kept = name.chars().zip(next).filter(|&(c, next)| !matches!(c, '_' | ' ') && (c != 's' || next.is_lowercase()));
+    kept.flat_map(|(c, _)| c.to_lowercase()).collect()
 }
 
 /// For a test that was renamed and edited at once.

@@ -72,7 +72,14 @@ impl<'a> Suites<'a> {
         let mut moved_checks = HashSet::new();
         for (after, before) in new.iter().zip(&predecessors).filter(|(after, _)| after.is_safe_home()) {
             let had: HashSet<u64> = before.iter().flat_map(|before| &before.checks).map(|check| check.print).collect();
-            moved_checks.extend(after.checks.iter().map(|check| check.print).filter(|print| !had.contains(print)));
+            moved_checks.extend(
+                after
+                    .checks
+                    .iter()
+                    .filter(|check| !check.call.is_late)
+                    .map(|check| check.print)
+                    .filter(|print| !had.contains(print)),
+            );
         }
         for (after, before) in new.iter().zip(&predecessors) {
             report.inspection.tests_added += usize::from(after.is_test() && before.is_none());

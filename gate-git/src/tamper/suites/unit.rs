@@ -50,6 +50,7 @@ pub fn read_all<'s>(suites: &'s [(&'s Change, Suite<'s>)]) -> Vec<Unit<'s>> {
     let read = |(change, suite, function): (_, &'s Suite, &'s Function)| {
         let check = |call: &'s Call| {
             let strength = strength_of(call, &strengths).filter(|&strength| strength > Strength::None)?;
+            let strength = if call.is_late { Strength::Weak } else { strength };
             let print = suite.source.fingerprint(call.range.clone());
             Some(Check { call, print, strength, is_helper: strengths.contains_key(call.name) })
         };
