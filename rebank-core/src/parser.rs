@@ -61,7 +61,9 @@ impl Parser {
     pub fn feed(&mut self, chunk: &[u8], mut on_record: impl FnMut(Record)) {
         self.splitter.feed(chunk, |line| {
             self.lanes.read_raw(line, &mut self.unescaped);
-            self.lanes.out.ready.drain(..).for_each(&mut on_record);
+            if !self.lanes.out.ready.is_empty() {
+                self.lanes.out.ready.drain(..).for_each(&mut on_record);
+            }
         });
     }
 

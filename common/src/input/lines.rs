@@ -48,11 +48,13 @@ struct Lines {
 impl Lines {
     fn split(&mut self, bytes: &[u8], on_line: &mut impl FnMut(&str)) {
         self.start.extend_from_slice(&bytes[..bytes.len().min(NotText::START - self.start.len())]);
+        // One check of the whole chunk costs far less than one for each short line.
+        let text = std::str::from_utf8(bytes).unwrap_or_default();
         let mut start = 0;
         for end in memchr::memchr_iter(b'\n', bytes) {
             let line = &bytes[start..end];
             if self.partial.is_empty() && line.len() <= MAX_LINE {
-                self.deliver(line, on_line);
+                self.deliver(line, text.get(start..end), on_line);
             } else {
                 self.keep(line, on_line);
                 self.end_partial(on_line);
@@ -84,18 +86,19 @@ impl Lines {
 
     fn end_partial(&mut self, on_line: &mut impl FnMut(&str)) {
         let line = std::mem::take(&mut self.partial);
-        self.deliver(&line, on_line);
+        self.deliver(&line, None, on_line);
         self.is_cut = false;
     }
 
-    fn deliver(&mut self, mut line: &[u8], on_line: &mut impl FnMut(&str)) {
+    /// `checked` is the same line, where it is already known to be UTF-8.
+    fn deliver(&mut self, mut line: &[u8], checked: Option<&str>, on_line: &mut impl FnMut(&str)) {
         self.saw_wide |= matches!(line, [0 | 0xfe | 0xff, ..] | [_, 0, ..]) && is_wide(line);
         while let [rest @ .., b'\r'] = line {
             line = rest;
         }
         // Files joined with `cat` bring their BOMs into the middle of a stream.
         line = line.strip_prefix(UTF8_BOM).unwrap_or(line);
-        match std::str::from_utf8(line) {
+        match checked.filter(|text| text.len() == line.len()).map_or_else(|| std::str::from_utf8(line), Ok) {
             Ok(text) => on_line(text),
             Err(_) => on_line(&encoding::mended(line)),
         }
