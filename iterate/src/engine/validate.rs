@@ -50,17 +50,19 @@ impl Loop {
         let mut log = LogFile::append_to(self.checks_log(&checkpoint));
         let mut bench = Bench { root: &state.settings.root, agent_text: Some(agent_text), control, log: &mut log };
         // Git's objects do not change, so they can be read while the rules run.
-        let (checked, tree_after, inspected) = std::thread::scope(|scope| {
-            let inspection = scope.spawn(|| {
-                let Some(last) = &state.last else { return Ok((honesty::Findings::default(), None)) };
-                trees.keep(&tree, &checkpoint)?;
-                Ok((honesty::check_tree(state, trees, &tree)?, trees.changed(&last.tree_after, &tree)))
+        let (checked, tree_after, inspected, kept) = std::thread::scope(|scope| {
+            let inspection = scope.spawn(|| honesty::check_tree(state, trees, &tree));
+            let keeping = scope.spawn(|| {
+                let Some(last) = &state.last else { return Ok(None) };
+                trees.keep(&tree, &checkpoint).map(|()| trees.changed(&last.tree_after, &tree))
             });
             let (checked, tree_after) = (self.run_rules(&tree, &mut bench), trees.snapshot());
-            (checked, tree_after, inspection.join().unwrap_or_else(|_| Err("the tamper check crashed".to_owned())))
+            let inspected = inspection.join().unwrap_or_else(|_| Err("the tamper check crashed".to_owned()));
+            let kept = keeping.join().unwrap_or_else(|_| Err("keeping the checkpoint crashed".to_owned()));
+            (checked, tree_after, inspected, kept)
         });
         let (Checked { outcomes, tolerated, flaky, warnings }, tree_after) = (checked?, tree_after?);
-        let (mut findings, changed) = inspected?;
+        let (changed, mut findings) = (kept?, inspected?);
         if state.last.is_none() {
             tree.clone_from(&tree_after);
             trees.keep(&tree, &checkpoint)?;
