@@ -83,6 +83,8 @@ pub fn form(source: &Source, at: usize) -> Option<Form> {
         _ if language == Language::Go && is_suite_check(source, at) => Form::Check,
         "Require" | "Assert" if language == Language::Go && source.reads(at + 1, &["(", ")", "."]) => Form::Check,
         "assertions" | "expectNotToPerformAssertions" => return None,
+        // tape's and QUnit's test object is often named `assert`.
+        _ if language == Language::JavaScript && owner == "assert" && NOT_CHECKS.contains(&name) => return None,
         _ if is_named_like_a_check(name) => Form::Check,
         _ if matches!(owner, "assert" | "require" | "Assert" | "should" | "strict") && name != "New" => Form::Check,
         _ if language == Language::JavaScript && TEST_OBJECTS.contains(&owner) && !NOT_CHECKS.contains(&name) => {

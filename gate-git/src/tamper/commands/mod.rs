@@ -199,7 +199,7 @@ fn checks<'a>(change: &'a Change, steps: &[Step], text: &str) -> Vec<Check<'a>> 
         let commands = shell::commands(&step.text);
         for (index, command) in commands.iter().enumerate().take(MAX_CANDIDATES) {
             let (program, arguments) = command.program();
-            if let Some((tool, class, arguments)) = tools::recognise(program, arguments) {
+            for (tool, class, arguments) in tools::run_by(program, arguments) {
                 let arguments = [arguments, extras.get(tool.as_str()).map_or(&[], Vec::as_slice)].concat();
                 let discarded_by = discarding(&commands[index..], step).or(step.lenient.map(str::to_owned));
                 checks.push(Check {

@@ -81,8 +81,20 @@ const PLAIN_SWITCHES: &str = "-q -qq -v -vv -x -ra -race --run --test --ci --ver
 const SUBCOMMANDS: &str = "run check analyse analyze discover lint ci";
 const WHOLE_PROJECT: &str = ". ./... ... test tests src spec";
 
+/// Programs that run each of the package's scripts that they are given.
+const SCRIPT_RUNNERS: [&str; 5] = ["npm-run-all", "npm-run-all2", "run-s", "run-p", "npm-run-posix-or-windows"];
+
+/// The checks that one command runs.
+pub fn run_by<'a>(program: &str, arguments: &'a [String]) -> Vec<(String, Class, &'a [String])> {
+    if SCRIPT_RUNNERS.contains(&program) {
+        let scripts = arguments.iter().take(200).filter(|word| !word.starts_with('-'));
+        return scripts.filter_map(|script| Some((format!("npm {script}"), class_by_name(script)?, &[][..]))).collect();
+    }
+    recognise(program, arguments).into_iter().collect()
+}
+
 /// The tool's name, its class and its arguments. A target or script counts if its name says that it checks.
-pub fn recognise<'a>(program: &str, arguments: &'a [String]) -> Option<(String, Class, &'a [String])> {
+fn recognise<'a>(program: &str, arguments: &'a [String]) -> Option<(String, Class, &'a [String])> {
     let skipped = arguments
         .iter()
         .take_while(|word| word.starts_with(['+', '-']) || matches!(word.as_str(), "run" | "run-script"))

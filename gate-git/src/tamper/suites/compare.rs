@@ -188,8 +188,10 @@ fn is_stranded(before: &Unit, check: &Check, after: &Unit) -> bool {
         !is_asserted(at) && !after.function.body.calls.iter().any(|call| call.range.start == at && !call.is_late)
     };
     let mut copies = after.function.block.clone().filter(is_copy).take(20).peekable();
-    let is_own_words =
-        before.source().at(range.start) == check.call.name && check.call.strength.is_some() && !check.call.is_late;
+    let is_own_words = range.len() > 1
+        && before.source().at(range.start) == check.call.name
+        && check.call.strength.is_some()
+        && !check.call.is_late;
     is_own_words && !after.function.name.is_empty() && copies.peek().is_some() && copies.all(is_dead)
 }
 
