@@ -1,5 +1,6 @@
 //! A loop as it stands: the journal's entries, folded. Nothing here does any I/O.
 
+mod budgets;
 mod ledger;
 mod row;
 
@@ -12,6 +13,7 @@ use serde::Serialize;
 use crate::config::{Phase, Settings};
 use crate::journal::{Driver, Entry, Occasion, Start, Turn, Validation, Verdict};
 use crate::promise::{self, Declared};
+use budgets::Spent;
 pub(crate) use ledger::{Counted, Ledger, is_tampering};
 pub(crate) use row::Rank;
 pub use row::Row;
@@ -68,7 +70,7 @@ pub struct State {
     /// The seconds spent in turns, validations and waits.
     pub(crate) seconds: f64,
     /// What had been spent when the budgets were last granted.
-    pub(crate) granted_at: Spent,
+    granted_at: Spent,
     pub(crate) retries: u32,
     pub(crate) history: History,
     /// The turn of each attempt in `history`.
@@ -77,12 +79,6 @@ pub struct State {
     pub(crate) new_errors: Vec<common::Record>,
     pub(crate) trees_seen: HashSet<String>,
     pub(crate) ledger: Ledger,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Spent {
-    pub seconds: f64,
-    pub cost: f64,
 }
 
 impl Status {
@@ -104,11 +100,6 @@ impl Status {
 impl State {
     pub fn current_phase(&self) -> &Phase {
         &self.settings.phases[self.phase]
-    }
-
-    /// The last turn that the agent can get without a human's leave.
-    pub fn cap(&self) -> u32 {
-        self.phase_cap.min(self.loop_cap)
     }
 
     /// The attempt of this phase that is nearest to done; of equals, the latest.
@@ -163,22 +154,6 @@ impl State {
     /// The turn that a validation made now would belong to.
     pub(crate) fn turn_of(&self, occasion: Occasion) -> u32 {
         if occasion == Occasion::Turn { self.iteration } else { self.turns_taken() }
-    }
-
-    /// Without a runner, nobody measures the agent's turns, so the clock does.
-    pub(crate) fn spent(&self, now: u64) -> Spent {
-        let on_the_clock = now.saturating_sub(self.started_at) as f64;
-        let seconds = if self.driver == Driver::Runner { self.seconds } else { on_the_clock };
-        Spent { seconds, cost: self.cost.unwrap_or_default() }
-    }
-
-    pub(crate) fn seconds_left(&self, now: u64) -> Option<f64> {
-        Some(self.settings.runner.max_time? - (self.spent(now).seconds - self.granted_at.seconds))
-    }
-
-    pub(crate) fn dollars_left(&self) -> Option<f64> {
-        // Sums of cents are not exact in binary.
-        Some(self.settings.runner.max_cost? - (self.cost? - self.granted_at.cost) - 1e-9)
     }
 
     pub(crate) fn apply(&mut self, at: u64, entry: Entry) {
@@ -254,29 +229,5 @@ impl State {
 
     fn stop(&mut self, status: Status, reason: String) {
         (self.status, self.reason) = (status, Some(reason));
-    }
-
-    /// A human's leave to go on. Only what has run out is granted again.
-    fn grant(&mut self, at: u64, more_iterations: Option<u32>, runner: crate::config::Runner) {
-        let taken = self.turns_taken();
-        let renewed = |cap: u32, size: u32| match more_iterations {
-            Some(more) => taken.saturating_add(more),
-            None if cap <= taken => taken.saturating_add(size),
-            None => cap,
-        };
-        self.phase_cap = renewed(self.phase_cap, self.current_phase().max_iterations);
-        self.loop_cap = renewed(self.loop_cap, self.settings.max_iterations);
-        self.settings.runner = runner;
-        if self.status == Status::Escalated {
-            if self.seconds_left(at).is_some_and(|left| left <= 0.0) {
-                self.granted_at.seconds = self.spent(at).seconds;
-            }
-            if self.dollars_left().is_some_and(|left| left <= 0.0) {
-                self.granted_at.cost = self.spent(at).cost;
-            }
-            self.retries = 1;
-            self.declared = self.declared.without_way_out();
-        }
-        (self.status, self.reason) = (Status::Running, None);
     }
 }
