@@ -177,11 +177,17 @@ fn write_whole_record(buffer: &mut Vec<u8>, record: &Record) {
 
 fn write_text(buffer: &mut Vec<u8>, text: Option<&str>) {
     // With no early exit, the compiler tests many bytes at once.
-    let is_plain =
-        |text: &&str| text.bytes().fold(true, |plain, byte| plain & (byte >= b' ') & (byte != b'"') & (byte != b'\\'));
-    let Some(plain) = text.filter(is_plain) else { return write_json(buffer, &text) };
+    let is_plain_byte = |byte: u8| ((byte >= b' ') | (byte == b'\n')) & (byte != b'"') & (byte != b'\\');
+    let is_plain = |text: &&str| text.bytes().fold(true, |plain, byte| plain & is_plain_byte(byte));
+    let Some(plain) = text.filter(is_plain).map(str::as_bytes) else { return write_json(buffer, &text) };
     buffer.push(b'"');
-    buffer.extend_from_slice(plain.as_bytes());
+    let mut copied = 0;
+    for line_feed in memchr::memchr_iter(b'\n', plain) {
+        buffer.extend_from_slice(&plain[copied..line_feed]);
+        buffer.extend_from_slice(br"\n");
+        copied = line_feed + 1;
+    }
+    buffer.extend_from_slice(&plain[copied..]);
     buffer.push(b'"');
 }
 

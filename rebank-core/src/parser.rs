@@ -133,6 +133,10 @@ impl Lanes {
     }
 
     fn read(&mut self, line: &str) {
+        // No prefix starts with a blank, and most lines of a report do.
+        if matches!(line.as_bytes(), [] | [b' ', ..]) {
+            return self.plain.read(line, &mut self.out);
+        }
         let mut text = prefix::without_timestamp(line);
         self.labels.clear();
         for _ in 0..MAX_NESTED_LABELS {
@@ -181,6 +185,7 @@ impl Lane {
         Lane { label: label.to_owned(), dialects, holder: None, entered: Vec::new(), signs: Vec::new(), lines: 0 }
     }
 
+    #[inline]
     fn read(&mut self, text: &str, out: &mut Out) {
         self.lines += 1;
         let line = Line::new(text, self.lines);

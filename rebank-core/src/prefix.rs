@@ -65,8 +65,17 @@ fn after_space(text: &str) -> Option<&str> {
 }
 
 fn word_length(text: &str) -> usize {
-    let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b'@' | b'/');
-    text.bytes().take(LONGEST_LABEL).take_while(in_word).count()
+    // Nearly every line starts with a word, and a table costs half of what the comparisons do.
+    const IN_WORD: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b'@' | b'/');
+            byte += 1;
+        }
+        table
+    };
+    let start = &text.as_bytes()[..text.len().min(LONGEST_LABEL)];
+    start.iter().position(|&byte| !IN_WORD[usize::from(byte)]).unwrap_or(start.len())
 }
 
 /// A script's name, such as `build` or `test:unit`, with the colon that ends it. Returns the rest.

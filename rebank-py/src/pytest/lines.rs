@@ -32,7 +32,8 @@ pub struct Named<'a> {
 /// The title in `==== title ====`.
 #[inline]
 pub fn title(text: &str, mark: u8) -> Option<&str> {
-    let start = text.bytes().position(|byte| byte != mark).filter(|&start| start > 0)?;
+    text.as_bytes().first().filter(|&&first| first == mark)?;
+    let start = text.bytes().position(|byte| byte != mark)?;
     let end = text.bytes().rposition(|byte| byte != mark).filter(|&last| last + 1 < text.len())?;
     let title = text.get(start..=end)?.strip_prefix(' ')?.strip_suffix(' ')?;
     title.bytes().any(|byte| byte != mark && byte != b' ').then_some(title)
