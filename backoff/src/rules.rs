@@ -1,6 +1,6 @@
 //! The table that turns a report into a route, and the reasons that it gives.
 
-use common::text::{self, plural};
+use common::text::plural;
 use common::{Severity, clock};
 use delta::{Report, Trend};
 
@@ -121,7 +121,5 @@ fn standing(report: &Report) -> String {
 }
 
 fn last_error(report: &Report) -> Option<String> {
-    let first = report.first_error.as_ref()?;
-    let line = first.place().map_or_else(|| first.message.clone(), |place| format!("{place}: {}", first.message));
-    Some(text::cut(&text::one_line(&line), 800).into_owned())
+    Some(report.first_error.as_ref()?.on_one_line(800))
 }

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::text;
+
 /// The codes that mean something to more than one tool.
 pub mod code {
     /// A command failed and said nothing that a dialect could read.
@@ -92,6 +94,12 @@ impl Record {
     /// A failed test's id and what went wrong.
     pub fn failed_test(&self) -> Option<(&str, &str)> {
         self.has_code(code::TEST_FAIL).then(|| self.message.split_once(TEST_FAILED).unwrap_or((&self.message, "")))
+    }
+
+    /// `place: message` on one printable line, cut to `max_bytes`.
+    pub fn on_one_line(&self, max_bytes: usize) -> String {
+        let place = self.place().map(|place| place + ": ").unwrap_or_default();
+        text::cut(&text::one_line(&(place + &self.message)), max_bytes).into_owned()
     }
 
     /// `file:line:column`, as much of it as is known.

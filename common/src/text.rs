@@ -53,6 +53,13 @@ pub fn strip_escapes(line: &str, clean: &mut String) {
     clean.push_str(rest);
 }
 
+/// What a line leaves on a terminal: the part after its last CR, without escapes.
+pub fn as_displayed(line: &str) -> String {
+    let mut displayed = String::new();
+    strip_escapes(line.rsplit('\r').next().unwrap_or(line), &mut displayed);
+    displayed
+}
+
 /// `1 error`, `2 errors`.
 pub fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -82,7 +82,8 @@ fn failed_tests(repo: &Repo, script: &str, options: &Options, cancel: &Cancel) -
     let mut command = child::shell(script);
     command.current_dir(&dir);
     let run = Run::new(command, script, Folders::between(repo.root(), &dir).unwrap_or_else(|_| Folders::at(&dir)));
-    let (mut records, _) = Run { limit: options.test_limit, cancel: cancel.clone(), ..run }.collect(rebank::DIALECTS);
+    let run = Run { limit: options.test_limit, cancel: cancel.clone(), ..run };
+    let (mut records, _) = run.collect(rebank::DIALECTS, &mut std::io::sink());
     records.retain(Record::is_error);
     // The lead holds no count or time, so that it is the same error for as long as any test fails.
     let is_opaque =

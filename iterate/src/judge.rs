@@ -1,14 +1,13 @@
 //! The verdict on a validation: `delta`'s report and `backoff`'s decision, with what only a loop knows, such as the
 //! promise, the tree and the budgets. Nothing here does any I/O.
 
-use std::time::Duration;
-
 use backoff::{Circumstances, Route};
-use common::{Severity, clock, text};
+use common::{Severity, text};
 use delta::{Attempt, Comparison, Report, Trend};
 
 use crate::journal::{Occasion, Verdict};
 use crate::promise::{self, Declared};
+use crate::report::history;
 use crate::rules::describe;
 use crate::state::{Rank, State, is_tampering};
 
@@ -68,8 +67,7 @@ pub fn spent_budget(state: &State, occasion: Occasion, now: u64) -> Option<Strin
         let of_phase = state.current_phase().name.as_ref().map(|name| format!(" in the phase '{name}'"));
         Some(format!("Maximum iterations ({}) reached{}", state.cap(), of_phase.unwrap_or_default()))
     } else if turn > 0 && state.seconds_left(now).is_some_and(|left| left <= 0.0) {
-        let budget = Duration::try_from_secs_f64(runner.max_time?).unwrap_or_default();
-        Some(format!("the time budget of {} is spent", clock::show_duration(budget)))
+        Some(format!("the time budget of {} is spent", history::seconds(runner.max_time?)))
     } else if state.dollars_left().is_some_and(|left| left <= 0.0) {
         Some(format!("the cost budget of ${:.2} is spent: ${:.2} so far", runner.max_cost?, state.cost?))
     } else {

@@ -21,5 +21,5 @@ pub use journal::{Driver, Occasion, RuleResult, Validation, Verdict};
 pub use problem::Problem;
 pub use promise::Declared;
 pub use report::results;
-pub use rules::{Control, Tests};
+pub use rules::Control;
 pub use state::{Row, State, Status};

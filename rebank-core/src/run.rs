@@ -1,7 +1,7 @@
 //! Run mode: runs a command, parses both its streams, and lets its exit status have the last word.
 
 use std::collections::VecDeque;
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::process::Command;
 use std::time::Duration;
 
@@ -50,12 +50,13 @@ impl Run {
         Run { command, shown: shown.into(), folders, limit: DEFAULT_LIMIT, cancel, expected_status: 0 }
     }
 
-    pub fn collect(self, dialects: Dialects) -> (Vec<Record>, Outcome) {
+    /// `log` gets the command's own output. A failure to write it does not stop the command.
+    pub fn collect(self, dialects: Dialects, log: &mut dyn Write) -> (Vec<Record>, Outcome) {
         let (mut collector, shown) = (Collector::default(), self.shown.clone());
-        let outcome = self.stream(dialects, |event| {
-            if let Event::Record(record) = event {
-                collector.add(record);
-            }
+        let outcome = self.stream(dialects, |event| match event {
+            Event::Record(record) => collector.add(record),
+            Event::Output(bytes) => drop(log.write_all(bytes)),
+            Event::Pause => {}
         });
         (collector.finish(&shown), outcome)
     }
@@ -112,8 +113,7 @@ fn failure(ending: Ending, summary: &Summary) -> Option<(Severity, &'static str)
 fn steady_tail(bytes: &[u8], root: &str) -> String {
     let mut lines = Vec::new();
     for raw in input::decode(bytes).lines().rev().filter(|line| !line.trim().is_empty()).take(TAIL_LINES) {
-        let mut line = String::new();
-        text::strip_escapes(raw.rsplit('\r').next().unwrap_or(raw), &mut line);
+        let line = text::as_displayed(raw);
         let line = prefix::without_timestamp(line.trim_end());
         lines.push(steady::scrub(&if root == "//" { line.to_owned() } else { line.replace(root, "") }).into_owned());
     }

@@ -1,8 +1,10 @@
 //! Counts tests, and finds the failures that show only as an absence: a run of no tests, or one that never ended.
 
 use common::{Record, Severity, code};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// The loop's journal stores this, so its keys must stay.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TestCount {
     /// Passed or failed, expected failures too.
     pub ran: u64,

@@ -34,8 +34,7 @@ impl Screen {
 }
 
 fn print(raw: &str, stdout: &mut Option<Output>) {
-    let mut line = String::new();
-    text::strip_escapes(raw.rsplit('\r').next().unwrap_or(raw), &mut line);
+    let line = text::as_displayed(raw);
     let event = line.starts_with('{').then(|| serde_json::from_str::<Value>(&line).ok()).flatten();
     for words in event.as_ref().and_then(words_of_event).unwrap_or_else(|| vec![line]) {
         let shown = text::cut(&words, LONGEST_LINE);

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use common::Record;
 use delta::{Attempt, Report};
 use gate_git::Allowance;
+use rebank_core::TestCount;
 use serde::{Deserialize, Serialize};
 
 use crate::config::{Runner, Settings};
 use crate::promise::Declared;
-use crate::rules::Tests;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -136,7 +136,7 @@ pub struct RuleResult {
     pub passed: bool,
     pub message: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub tests: Option<Tests>,
+    pub tests: Option<TestCount>,
     /// Some of its errors may be hidden.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub incomplete: bool,

@@ -7,15 +7,15 @@ use common::child::{self, Ending, Job, Stream};
 use common::collector::Collector;
 use common::stream::RecordParser;
 use common::{Record, Severity, code, input, steady, text};
-use rebank_core::Folders;
-use rebank_core::run::{Event, Run};
+use rebank_core::run::Run;
+use rebank_core::{Folders, TestCount};
 
-use super::{Bench, Tests};
+use super::Bench;
 use crate::config::CommandCheck;
 
 const STDERR_KEPT: usize = 1500;
 
-pub fn through_rebank(check: &CommandCheck, bench: &mut Bench) -> (Vec<Record>, Option<Tests>) {
+pub fn through_rebank(check: &CommandCheck, bench: &mut Bench) -> (Vec<Record>, Option<TestCount>) {
     let (command, folders) = match prepare(check, bench) {
         Ok(prepared) => prepared,
         Err(problem) => return (vec![Record::tool_error(problem)], None),
@@ -23,15 +23,9 @@ pub fn through_rebank(check: &CommandCheck, bench: &mut Bench) -> (Vec<Record>, 
     let expected_status = expected_status(check);
     let cancel = bench.control.cancel.clone();
     let run = Run { limit: check.limit(), cancel, expected_status, ..Run::new(command, &check.command, folders) };
-    let mut collector = Collector::default();
-    let outcome = run.stream(rebank::DIALECTS, |event| match event {
-        Event::Record(record) => collector.add(record),
-        Event::Output(bytes) => drop(bench.log.write_all(bytes)),
-        Event::Pause => {}
-    });
-    let mut records = collector.finish(&check.command);
+    let (mut records, outcome) = run.collect(rebank::DIALECTS, bench.log);
     drop_expected_errors(&mut records, check, outcome.ending);
-    (records, outcome.summary.tests.map(|count| Tests { ran: count.ran, skipped: count.skipped }))
+    (records, outcome.summary.tests)
 }
 
 pub fn printing_records(check: &CommandCheck, bench: &mut Bench) -> Vec<Record> {

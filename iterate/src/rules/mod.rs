@@ -10,7 +10,7 @@ use std::path::Path;
 
 use common::child::Cancel;
 use common::{Record, Severity, text};
-use serde::{Deserialize, Serialize};
+use rebank_core::TestCount;
 
 use crate::Problem;
 use crate::config::{Check, Rule};
@@ -28,17 +28,11 @@ pub struct Control<'a> {
 pub struct Outcome {
     pub name: String,
     pub records: Vec<Record>,
-    pub tests: Option<Tests>,
+    pub tests: Option<TestCount>,
     /// It did not run, because an earlier rule found a new syntax error. It has not passed.
     pub put_off: bool,
     /// How many of its errors the baseline holds. They are not among `records`.
     pub tolerated: usize,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tests {
-    pub ran: u64,
-    pub skipped: u64,
 }
 
 pub struct Bench<'a> {
@@ -66,7 +60,7 @@ impl Outcome {
 
     /// One line on how it went.
     pub fn message(&self) -> String {
-        let tests = self.tests.map(|Tests { ran, skipped }| format!("{ran} ran, {skipped} skipped"));
+        let tests = self.tests.map(|TestCount { ran, skipped }| format!("{ran} ran, {skipped} skipped"));
         let tolerated = (self.tolerated > 0).then(|| format!("{} tolerated by the baseline", self.tolerated));
         let notes: String = tests.into_iter().chain(tolerated).map(|note| format!(" ({note})")).collect();
         match self.errors().min_by_key(|record| record.severity) {
@@ -79,8 +73,7 @@ impl Outcome {
 
 /// A record on one short line.
 pub fn describe(record: &Record) -> String {
-    let place = record.place().map(|place| place + ": ").unwrap_or_default();
-    text::cut(&text::one_line(&(place + &record.message)), 300).into_owned()
+    record.on_one_line(300)
 }
 
 /// Runs the rules in order. `is_new_syntax_error` says whether a rule's records make the later commands wait.

@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use common::{Record, Severity};
 use gate_git::tamper;
+use rebank_core::TestCount;
 
 use crate::journal::Validation;
-use crate::rules::Tests;
 
 #[derive(Clone, Debug, Default)]
 pub struct Ledger {
@@ -27,7 +27,7 @@ pub struct Ledger {
 
 #[derive(Clone, Debug)]
 pub struct Counted {
-    pub tests: Tests,
+    pub tests: TestCount,
     pub some_failed: bool,
     pub tree: String,
 }
