@@ -19,9 +19,9 @@ pub struct Reply {
 }
 
 pub fn read(stdout: &str, stderr: &str) -> Reply {
-    let mut reader = Reader::default();
-    json_values(stdout).iter().for_each(|event| reader.read(event));
-    if !reader.reply.is_structured {
+    let mut reply = Reply::default();
+    json_values(stdout).iter().for_each(|event| read_event(event, &mut reply));
+    if !reply.is_structured {
         // gemini prints the JSON of a fatal error on stderr.
         let fatal = json_values(&stderr.replace("[ERROR] {", "{")).into_iter().rfind(is_gemini_result);
         return match fatal.filter(|_| stdout.trim().is_empty()) {
@@ -31,65 +31,57 @@ pub fn read(stdout: &str, stderr: &str) -> Reply {
             None => plain(stdout),
         };
     }
-    if reader.reply.failure.is_some() {
-        reader.reply.text.clear();
+    if reply.failure.is_some() {
+        reply.text.clear();
     }
-    reader.reply
+    reply
 }
 
-#[derive(Default)]
-struct Reader {
-    reply: Reply,
-}
-
-impl Reader {
-    fn read(&mut self, event: &Value) {
-        let reply = &mut self.reply;
-        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-        match event["type"].as_str().unwrap_or_default() {
-            // claude
-            "result" if ["subtype", "is_error", "result"].iter().any(|key| event.get(key).is_some()) => {
-                let errors = event["errors"].as_array().into_iter().flatten().map(error_text);
-                let words: Vec<String> = [text(&event["result"])].into_iter().chain(errors).collect();
-                let status = event["api_error_status"].as_u64().map(|status| format!(" (API Error: {status})"));
-                let failed = event["is_error"] == true || text(&event["subtype"]).starts_with("error");
-                reply.failure = failed.then(|| words.join(" ").trim().to_owned() + &status.unwrap_or_default());
-                reply.text = text(&event["result"]);
-                reply.cost = event["total_cost_usd"].as_f64().filter(|cost| *cost >= 0.0);
-                reply.session = event["session_id"].as_str().map(str::to_owned);
-                reply.tokens = tokens(&event["usage"]);
-            }
-            "rate_limit_event" => {
-                let limit = &event["rate_limit_info"];
-                reply.resets_at = limit["resetsAt"].as_u64().filter(|_| limit["status"] == "rejected");
-            }
-            "system" if event["session_id"].is_string() => {}
-            "assistant" | "user" if event["message"].is_object() => {}
-            // codex
-            "item.completed" if event["item"]["type"] == "agent_message" => reply.text = text(&event["item"]["text"]),
-            "turn.completed" => (reply.tokens, reply.failure) = (tokens(&event["usage"]), None),
-            "turn.failed" => reply.failure = Some(error_text(&event["error"])),
-            "error" if reply.is_structured && event["severity"] != "warning" => reply.failure = Some(error_text(event)),
-            "thread.started" | "item.completed" => {}
-            // gemini, whose last message is the chunks since it last used a tool
-            "message" if event["role"] == "assistant" => reply.text += &text(&event["content"]),
-            "message" if event["role"] == "user" => reply.text.clear(),
-            "tool_use" | "tool_result" if reply.is_structured => reply.text.clear(),
-            "init" if event["session_id"].is_string() => {}
-            "result" if event["status"].is_string() => {
-                let earlier = reply.failure.take();
-                let own = event.get("error").map(error_text);
-                reply.failure = (event["status"] != "success").then(|| own.or(earlier).unwrap_or_default());
-                reply.tokens = tokens(&event["stats"]);
-            }
-            "" if is_gemini_result(event) => {
-                reply.text = text(&event["response"]);
-                reply.failure = event["error"].is_object().then(|| error_text(&event["error"]));
-            }
-            _ => return,
+fn read_event(event: &Value, reply: &mut Reply) {
+    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    match event["type"].as_str().unwrap_or_default() {
+        // claude
+        "result" if ["subtype", "is_error", "result"].iter().any(|key| event.get(key).is_some()) => {
+            let errors = event["errors"].as_array().into_iter().flatten().map(error_text);
+            let words: Vec<String> = [text(&event["result"])].into_iter().chain(errors).collect();
+            let status = event["api_error_status"].as_u64().map(|status| format!(" (API Error: {status})"));
+            let failed = event["is_error"] == true || text(&event["subtype"]).starts_with("error");
+            reply.failure = failed.then(|| words.join(" ").trim().to_owned() + &status.unwrap_or_default());
+            reply.text = text(&event["result"]);
+            reply.cost = event["total_cost_usd"].as_f64().filter(|cost| *cost >= 0.0);
+            reply.session = event["session_id"].as_str().map(str::to_owned);
+            reply.tokens = tokens(&event["usage"]);
         }
-        reply.is_structured = true;
+        "rate_limit_event" => {
+            let limit = &event["rate_limit_info"];
+            reply.resets_at = limit["resetsAt"].as_u64().filter(|_| limit["status"] == "rejected");
+        }
+        "system" if event["session_id"].is_string() => {}
+        "assistant" | "user" if event["message"].is_object() => {}
+        // codex
+        "item.completed" if event["item"]["type"] == "agent_message" => reply.text = text(&event["item"]["text"]),
+        "turn.completed" => (reply.tokens, reply.failure) = (tokens(&event["usage"]), None),
+        "turn.failed" => reply.failure = Some(error_text(&event["error"])),
+        "error" if reply.is_structured && event["severity"] != "warning" => reply.failure = Some(error_text(event)),
+        "thread.started" | "item.completed" => {}
+        // gemini, whose last message is the chunks since it last used a tool
+        "message" if event["role"] == "assistant" => reply.text += &text(&event["content"]),
+        "message" if event["role"] == "user" => reply.text.clear(),
+        "tool_use" | "tool_result" if reply.is_structured => reply.text.clear(),
+        "init" if event["session_id"].is_string() => {}
+        "result" if event["status"].is_string() => {
+            let earlier = reply.failure.take();
+            let own = event.get("error").map(error_text);
+            reply.failure = (event["status"] != "success").then(|| own.or(earlier).unwrap_or_default());
+            reply.tokens = tokens(&event["stats"]);
+        }
+        "" if is_gemini_result(event) => {
+            reply.text = text(&event["response"]);
+            reply.failure = event["error"].is_object().then(|| error_text(&event["error"]));
+        }
+        _ => return,
     }
+    reply.is_structured = true;
 }
 
 fn is_gemini_result(value: &Value) -> bool {

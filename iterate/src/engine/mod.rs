@@ -146,16 +146,15 @@ impl Loop {
         Ok(())
     }
 
-    /// Judges the tree with the agent's last text, and these of its promises.
+    /// Judges the tree with the agent's last text, and these of its promises. The phase must be open.
     pub(crate) fn validate_as(
         &mut self,
         occasion: Occasion,
         declared: Declared,
         control: &Control,
     ) -> Result<(), Problem> {
-        let has_spoken = occasion != Occasion::Opening && self.state.is_phase_open;
-        let agent_text = has_spoken.then(|| input::read_text(&self.agent_text_file()).ok()).flatten();
-        let validation = self.measure(occasion, &agent_text.unwrap_or_default(), declared, control)?;
+        let agent_text = input::read_text(&self.agent_text_file()).unwrap_or_default();
+        let validation = self.measure(occasion, &agent_text, declared, control)?;
         self.record(Entry::Validated(Box::new(validation)))
     }
 
