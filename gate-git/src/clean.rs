@@ -7,9 +7,9 @@ use std::fs;
 use std::os::unix::ffi::OsStrExt;
 
 use common::{Record, gate};
+use tree::fields;
 
 use crate::Repo;
-use crate::repo::fields;
 
 const LEFTOVERS: &str = "gate-git-leftovers";
 const SHOWN: usize = 3;

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use common::{Record, gate};
+use tree::fields;
 
 use crate::Repo;
-use crate::repo::fields;
 
 const DETECTED: &str = "Merge conflicts detected";
 

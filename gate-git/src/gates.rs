@@ -6,9 +6,9 @@ use common::temp::TempDir;
 use common::{Record, Severity, code, text};
 use rebank_core::Folders;
 use rebank_core::run::Run;
+use tree::trimmed;
 
-use crate::repo::trimmed;
-use crate::{Options, Repo, clean, conflicts, diff, tamper};
+use crate::{Options, Repo, clean, conflicts, diff};
 
 /// Runs every gate. What could not be judged is a `FATAL_TOOL` finding, so the verdict is never a false pass.
 pub fn verify(options: &Options, cancel: &Cancel) -> Verdict {
@@ -41,7 +41,12 @@ pub fn title(options: &Options) -> String {
 
 fn run_gates(options: &Options, cancel: &Cancel, findings: &mut Vec<Record>) -> Result<(), String> {
     let repo = Repo::open(&options.dir)?;
-    let since = options.since.as_deref().map(|revision| tree_of(&repo, revision)).transpose()?;
+    let since = options
+        .since
+        .as_deref()
+        .map(|revision| repo.tree_of(revision))
+        .transpose()
+        .map_err(|problem| format!("--since: {problem}"))?;
     let scratch = TempDir::new().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
     // The tree is read before the tests run, so that what they leave behind is not held against the work.
     let tree = repo.snapshot(&scratch.path().join("index"))?;
@@ -55,26 +60,12 @@ fn run_gates(options: &Options, cancel: &Cancel, findings: &mut Vec<Record>) -> 
     findings.extend(conflicts::find(&repo)?);
     if let Some(since) = since {
         let context = tamper::Context { allow: &options.allow, ..Default::default() };
-        findings.extend(tamper::inspect(&repo, &since, &tree, &context)?.findings);
+        findings.extend(crate::tamper::inspect(&repo, &since, &tree, &context)?.findings);
     }
     if let Some(command) = &options.test {
         findings.splice(..0, clean::noting_leftovers(&repo, || failed_tests(&repo, command, options, cancel))?);
     }
     Ok(())
-}
-
-fn tree_of(repo: &Repo, revision: &str) -> Result<String, String> {
-    let wanted = format!("{revision}^{{tree}}");
-    if let Some(tree) = repo.git_if_any(&["rev-parse", "--verify", "-q", "--end-of-options", &wanted])? {
-        return Ok(trimmed(&tree));
-    }
-    // Before the first commit, all that is there is new.
-    if revision == "HEAD" && repo.git_if_any(&["rev-parse", "--verify", "-q", "HEAD"])?.is_none() {
-        return repo.git(&["mktree"]).map(|tree| trimmed(&tree));
-    }
-    let shallow = repo.git(&["rev-parse", "--is-shallow-repository"])?.starts_with(b"true");
-    let hint = if shallow { "; this is a shallow clone, so try `git fetch --unshallow`" } else { "" };
-    Err(format!("--since: there is no revision '{revision}'{hint}"))
 }
 
 fn failed_tests(repo: &Repo, script: &str, options: &Options, cancel: &Cancel) -> Vec<Record> {

@@ -7,12 +7,10 @@ mod diff;
 mod gates;
 mod options;
 mod repo;
-mod source;
-mod suite;
 pub mod tamper;
 
+pub use crate::tamper::Allowance;
 pub use cli::TOOL;
 pub use gates::{verify, verify_diff};
 pub use options::Options;
 pub use repo::Repo;
-pub use tamper::Allowance;

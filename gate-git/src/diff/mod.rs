@@ -3,8 +3,9 @@
 
 mod parse;
 
+use tamper::{Change, Fragment, kinds};
+
 use crate::Repo;
-use crate::tamper::{Change, Fragment, kinds};
 use parse::{FileDiff, Hunk};
 
 pub fn changes(diff: &str, repo: Option<&Repo>) -> Result<Vec<Change>, String> {

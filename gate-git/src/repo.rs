@@ -1,0 +1,36 @@
+//! A repository whose snapshots hold the ignored files that a test runner or a checker reads all the same.
+
+use std::ops::Deref;
+use std::path::Path;
+
+use tamper::kinds;
+use tree::Watch;
+
+const STEERING: Watch = Watch {
+    // Only pytest goes looking for settings in a folder that holds nothing of the project.
+    file: |name, in_ignored_folder| name == "conftest.py" || (!in_ignored_folder && kinds::steers_checks(name)),
+    passes_over: kinds::is_foreign_folder,
+};
+
+#[derive(Clone, Debug)]
+pub struct Repo(tree::Repo);
+
+impl Repo {
+    /// The repository whose work tree holds `dir`.
+    pub fn open(dir: &Path) -> Result<Repo, String> {
+        tree::Repo::open(dir).map(|repo| Repo(repo.watching(STEERING)))
+    }
+
+    /// Like `open`, but being outside any repository, or having no git, is `None`.
+    pub fn find(dir: &Path) -> Result<Option<Repo>, String> {
+        Ok(tree::Repo::find(dir)?.map(|repo| Repo(repo.watching(STEERING))))
+    }
+}
+
+impl Deref for Repo {
+    type Target = tree::Repo;
+
+    fn deref(&self) -> &tree::Repo {
+        &self.0
+    }
+}

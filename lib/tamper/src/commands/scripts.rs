@@ -1,0 +1,127 @@
+//! The lines of shell in a Makefile, a package's scripts, a CI workflow or a shell script.
+
+use std::collections::HashSet;
+
+use crate::config::settings::{self, Setting};
+use crate::kinds;
+use crate::surroundings::Side;
+
+const COMMAND_KEYS: [&str; 10] =
+    ["run", "script", "before_script", "after_script", "command", "commands", "cmd", "cmds", "entry", "gate"];
+
+#[derive(Default)]
+pub struct Step {
+    /// The target, script or job that it belongs to.
+    pub owner: String,
+    pub line: u32,
+    pub text: String,
+    /// Why its failure would not stop the run.
+    pub lenient: Option<&'static str>,
+    pub is_disabled: bool,
+    pub has_pipefail: bool,
+}
+
+pub fn steps(path: &str, text: &str, side: Option<&Side>) -> Vec<Step> {
+    let name = kinds::name(path);
+    let is_shell = text.lines().next().is_some_and(|first| first.starts_with("#!") && first.contains("sh"));
+    let mut steps = match (name, kinds::extension(name)) {
+        _ if kinds::is_makefile(name) || matches!(name, "justfile" | "Justfile") => {
+            super::make::steps(path, text, side)
+        }
+        ("package.json" | "composer.json" | "deno.json" | "backpressure.json" | "pyproject.toml" | "tox.ini", _)
+        | (_, "yml" | "yaml") => from_settings(&settings::read(path, text)),
+        (_, "sh" | "bash" | "zsh") => script(text),
+        _ if is_shell || name.starts_with("Dockerfile") => script(text),
+        _ => Vec::new(),
+    };
+    let has_pipefail = text.contains("pipefail");
+    steps.iter_mut().for_each(|step| step.has_pipefail = has_pipefail);
+    steps
+}
+
+/// Lines with their numbers, those that end in a backslash joined to the next.
+pub fn logical_lines<'a>(lines: impl Iterator<Item = (u32, &'a str)>) -> Vec<(u32, String)> {
+    let mut joined: Vec<(u32, String)> = Vec::new();
+    for (number, line) in lines {
+        match joined.last_mut().filter(|(_, last)| last.ends_with('\\')) {
+            Some((_, last)) => last.replace_range(last.len() - 1.., &format!(" {}", line.trim_start())),
+            None => joined.push((number, line.to_owned())),
+        }
+    }
+    joined
+}
+
+fn script(text: &str) -> Vec<Step> {
+    let lines = logical_lines((1..).zip(text.lines()));
+    let stops = lines.first().is_some_and(|(_, first)| first.starts_with("#!") && first.contains(" -e"));
+    sequence("", lines, stops)
+}
+
+/// Lines that one shell runs in turn. `stops` is whether `set -e` is in force.
+fn sequence(owner: &str, mut lines: Vec<(u32, String)>, mut stops: bool) -> Vec<Step> {
+    lines.retain(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+    let (mut steps, mut has_left) = (Vec::new(), false);
+    for (index, (number, line)) in lines.iter().enumerate() {
+        if let Some(flags) = line.trim().strip_prefix("set ").filter(|flags| {
+            flags.contains("errexit") || flags.split(' ').next().is_some_and(|first| first.contains('e'))
+        }) {
+            stops = flags.starts_with('-');
+        }
+        let is_heeded = stops
+            || line.contains("||")
+            || line.contains("exec ")
+            || line.trim_start().starts_with("if ")
+            || lines.get(index + 1).is_none_or(|(_, next)| {
+                next.contains("$?") || matches!(next.trim(), "fi" | "}" | ";;" | "else" | "done" | "exit")
+            });
+        let lenient = (!is_heeded).then_some("the lines after it, as `set -e` is off");
+        steps.push(Step {
+            owner: owner.to_owned(),
+            line: *number,
+            text: line.clone(),
+            lenient,
+            is_disabled: has_left,
+            ..Step::default()
+        });
+        has_left |= matches!(line.trim_end(), "exit 0" | "exit");
+    }
+    steps
+}
+
+fn from_settings(settings: &[Setting]) -> Vec<Step> {
+    let switched = |keys: &[&str], values: &[&str]| -> HashSet<&[String]> {
+        let is_on = |setting: &&Setting| {
+            keys.contains(&setting.key()) && values.contains(&setting.value.trim_matches(['$', '{', '}', ' ']))
+        };
+        settings.iter().filter(is_on).map(Setting::parent).collect()
+    };
+    let lenient =
+        switched(&["continue-on-error", "allow_failure", "ignore_outcome", "ignore_error"], &["true", "True"]);
+    let disabled = switched(&["if", "when"], &["false", "never", "manual"]);
+    let mut steps = Vec::new();
+    for group in settings.chunk_by(|a, b| a.path == b.path) {
+        let (path, key) = (&group[0].path, group[0].key());
+        let in_scripts = group[0].parent().last().is_some_and(|parent| parent == "scripts" || parent == "tasks");
+        // In one hunk of package.json, the key's parent may be out of sight.
+        let may_be_script = path.len() == 1 && ["test", "lint", "check"].iter().any(|start| key.starts_with(start));
+        let owner = match path.iter().position(|part| part == "jobs") {
+            _ if in_scripts || may_be_script => key,
+            _ if !COMMAND_KEYS.contains(&key) => continue,
+            Some(jobs) => path.get(jobs + 1).map_or("", String::as_str),
+            None => &path[0],
+        };
+        let is_within = |places: &HashSet<&[String]>| (0..path.len()).any(|length| places.contains(&path[..length]));
+        let lines = logical_lines(group.iter().map(|setting| (setting.line, setting.value.as_str())));
+        for mut step in sequence(owner, lines, true) {
+            let has_dash = step.text.starts_with("- ");
+            step.lenient = step
+                .lenient
+                .or(is_within(&lenient).then_some("`continue-on-error` or its like"))
+                .or(has_dash.then_some("a leading `-`"));
+            step.is_disabled |= is_within(&disabled);
+            step.text.drain(..usize::from(has_dash));
+            steps.push(step);
+        }
+    }
+    steps
+}

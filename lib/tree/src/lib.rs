@@ -1,0 +1,11 @@
+//! A project's files as git trees: snapshots, and the changes between them. This is the only caller of git.
+
+mod changes;
+mod hidden;
+mod index;
+mod repo;
+mod snapshot;
+
+pub use changes::FileChange;
+pub use hidden::Watch;
+pub use repo::{Repo, fields, trimmed};

@@ -1,0 +1,24 @@
+//! The loop: its rules, its journal, the runner and the hooks. [`Loop`] is the one engine that they all drive.
+
+mod commands;
+pub mod config;
+mod engine;
+mod hook;
+mod journal;
+mod judge;
+mod problem;
+mod promise;
+mod report;
+mod rules;
+mod runner;
+mod state;
+mod watched;
+
+pub use commands::COMMANDS;
+pub use engine::{Loop, Opening, Standing};
+pub use journal::{Driver, Occasion, RuleResult, Validation, Verdict};
+pub use problem::Problem;
+pub use promise::Declared;
+pub use report::results;
+pub use rules::Control;
+pub use state::{Row, State, Status};
