@@ -23,4 +23,6 @@ mod rebank_ts;
 mod recipes;
 mod robustness;
 mod runner;
+mod scratch;
 mod steps;
+mod tree;

@@ -4,6 +4,7 @@ mod changes;
 mod hidden;
 mod index;
 mod repo;
+pub mod scratch;
 mod snapshot;
 
 pub use changes::FileChange;

@@ -1,0 +1,1 @@
+//! Scratch copies: a tree laid out outside the project, with its installed dependencies usable.

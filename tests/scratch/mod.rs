@@ -1,0 +1,1 @@
+//! Scratch copies, with the real tools.

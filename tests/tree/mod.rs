@@ -1,0 +1,1 @@
+//! Snapshots and `restore`, on real repositories.
