@@ -59,6 +59,15 @@ fn the_walk_passes_over_what_is_not_the_projects_own() {
 }
 
 #[test]
+fn a_usual_name_is_foreign_only_at_the_top_or_beside_a_manifest() {
+    let project = Project::with(&[("api/composer.json", "{}")]);
+    for folder in ["api/vendor", "build", "src/tools", "src/vendor", "third_party"] {
+        project.write(&format!("{folder}/a.py"), BROKEN);
+    }
+    assert_eq!(checked_files(&project, "."), "build/a.py src/tools/a.py src/vendor/a.py");
+}
+
+#[test]
 fn ignored_files_are_passed_over_with_or_without_a_repository() {
     let project = Project::with(&[
         (".gitignore", "\u{feff}/build/\r\n# a.py\r\n*_gen.py\r\n!kept_gen.py\r\n"),

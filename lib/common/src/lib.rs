@@ -6,6 +6,7 @@ pub mod cli;
 pub mod clock;
 pub mod collector;
 pub mod exit;
+pub mod foreign;
 pub mod gate;
 pub mod glob;
 pub mod hash;

@@ -3,11 +3,8 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use common::paths;
+use common::{foreign, paths};
 
-/// Folders of other people's code.
-pub const VENDORED: [&str; 8] =
-    ["node_modules", "vendor", "site-packages", "dist-packages", ".venv", ".tox", ".nox", "bower_components"];
 /// Marks of a toolchain's own files, in a path outside the project.
 const TOOLCHAINS: [&str; 12] = [
     "/lib/python",
@@ -132,13 +129,14 @@ impl Folders {
 impl Owner {
     /// Whose file a resolved path is.
     pub fn of(file: &str) -> Owner {
-        if is_no_file(file) || file.split(['/', '\\']).any(|name| VENDORED.contains(&name)) {
+        let file = if file.contains('\\') { Cow::Owned(file.replace('\\', "/")) } else { Cow::Borrowed(file) };
+        let is_inside = !is_absolute(&file) && !file.starts_with("../");
+        if is_no_file(&file) || is_dependency(&file, is_inside) {
             return Owner::Library;
         }
-        if !is_absolute(file) && !file.starts_with("../") {
+        if is_inside {
             return Owner::Project;
         }
-        let file = file.replace('\\', "/");
         if TOOLCHAINS.iter().any(|mark| file.contains(mark)) { Owner::Library } else { Owner::Unknown }
     }
 }
@@ -146,6 +144,14 @@ impl Owner {
 /// On any system, since a log may come from another.
 pub fn is_absolute(path: &str) -> bool {
     matches!(path.as_bytes(), [b'/', ..] | [b'\\', b'\\', ..] | [b'a'..=b'z' | b'A'..=b'Z', b':', b'/' | b'\\', ..])
+}
+
+/// A log may come from another machine, so no manifest can be looked for. One is taken to be there outside the project,
+/// and for the languages whose installers fill `vendor`.
+fn is_dependency(file: &str, is_inside: bool) -> bool {
+    let has_manifest = !is_inside || file.ends_with(".php") || file.ends_with(".go");
+    let exists = |path: &str| has_manifest && path.rsplit('/').next().is_some_and(foreign::is_manifest);
+    foreign::is_dependency(file, exists)
 }
 
 fn is_no_file(path: &str) -> bool {
@@ -206,6 +212,9 @@ mod tests {
     #[test]
     fn owners() {
         assert_eq!(Owner::of("lib/python/a.py"), Owner::Project);
+        assert_eq!(Owner::of("src/vendor/tax.py"), Owner::Project);
+        assert_eq!(Owner::of("/tmp/build/vendor/a/b.js"), Owner::Library);
+        assert_eq!(Owner::of("api/vendor/a/b.php"), Owner::Library);
         assert_eq!(Owner::of("/home/runner/work/a.py"), Owner::Unknown);
         for file in ["node_modules/x/a.js", "/opt/lib/python3.13/json.py", r"C:\Py\Lib\json.py", "node:fs", "<stdin>"] {
             assert_eq!(Owner::of(file), Owner::Library, "{file}");

@@ -6,8 +6,6 @@ use std::path::{Path, PathBuf};
 use common::input;
 use serde_json::Value;
 
-use crate::folders::VENDORED;
-
 /// `packages/group/name` is as deep as workspaces go in practice.
 const MAX_DEPTH: usize = 3;
 
@@ -44,7 +42,7 @@ fn packages(root: &Path) -> impl Iterator<Item = (String, Value)> {
 }
 
 fn subfolders(folder: &Path) -> Vec<PathBuf> {
-    let is_own = |name: &str| !name.starts_with('.') && !VENDORED.contains(&name);
+    let is_own = |name: &str| !name.starts_with('.') && !common::foreign::is_dependency(&format!("{name}/"), |_| false);
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
     folders.filter(|entry| is_own(&entry.file_name().to_string_lossy())).map(|entry| entry.path()).collect()

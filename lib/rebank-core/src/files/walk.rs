@@ -3,14 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use common::foreign::{self, Kind};
 use common::input;
 
 use super::ignored::Ignored;
-use crate::folders::VENDORED;
-
-const NOT_SOURCE: [&str; 6] = [".git", ".hg", ".svn", ".yarn", "__pycache__", ".mypy_cache"];
-/// What a virtual environment or a cache, such as cargo's `target`, holds.
-const MARKS: [&str; 3] = ["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"];
 
 /// A folder that cannot be read is added to `problems`. Links to folders are not followed.
 pub fn files(top: &Path, root: &Path, wanted: impl Fn(&Path) -> bool, problems: &mut Vec<String>) -> Vec<PathBuf> {
@@ -25,7 +21,9 @@ pub fn files(top: &Path, root: &Path, wanted: impl Fn(&Path) -> bool, problems: 
                     match kind {
                         Ok(kind) if !kind.is_dir() && !wanted(&path) => {}
                         _ if ignored.contains(&path) => {}
-                        Ok(kind) if kind.is_dir() => folders.extend(Some(path).filter(|path| is_source_folder(path))),
+                        Ok(kind) if kind.is_dir() => {
+                            folders.extend(Some(path).filter(|path| is_source_folder(root, path)))
+                        }
                         Ok(kind) if kind.is_file() || path.is_file() => files.push(path),
                         Ok(_) => {}
                         Err(error) => problems.push(input::cannot_read(&path, &error)),
@@ -37,8 +35,7 @@ pub fn files(top: &Path, root: &Path, wanted: impl Fn(&Path) -> bool, problems: 
     files
 }
 
-fn is_source_folder(folder: &Path) -> bool {
-    let name = folder.file_name().unwrap_or_default();
-    let is_marked = || MARKS.iter().any(|mark| folder.join(mark).exists());
-    !VENDORED.iter().chain(&NOT_SOURCE).any(|known| name == *known) && !is_marked()
+/// A folder named `build` that git does not ignore may well hold sources.
+fn is_source_folder(root: &Path, folder: &Path) -> bool {
+    matches!(foreign::on_disk(root, folder), None | Some(Kind::Output))
 }
