@@ -5,6 +5,7 @@
 
 mod budget;
 mod calls;
+mod lines;
 mod project;
 mod protocol;
 mod rpc;
@@ -19,7 +20,7 @@ use project::Project;
 pub const TOOL: Tool = Tool { spec: &SPEC, run };
 
 const SPEC: Spec = Spec {
-    name: "backpressure mcp",
+    name: server::PROGRAM,
     summary: "serve the checks and the loop to an agent over MCP",
     usage: &["[--root DIR] [--config FILE] [--allow-commands] [--budget BYTES]"],
     details: "Speaks the Model Context Protocol on stdin and stdout, until stdin ends. Its tools check syntax, turn\n\

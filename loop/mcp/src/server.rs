@@ -12,13 +12,14 @@ use common::output::{self, Output};
 use common::{Exit, input, signals, text};
 use serde_json::Value;
 
-use crate::SPEC;
 use crate::calls::{Call, Calls, Progress};
+use crate::lines;
 use crate::project::Project;
 use crate::protocol::{Answer, Connection};
-use crate::rpc::{self, Fault, INTERNAL_ERROR, Id, Line, Message, Params, Reply};
+use crate::rpc::{Fault, INTERNAL_ERROR, Id, Line, Message, Params, Reply};
 use crate::tools::Context;
 
+pub const PROGRAM: &str = "backpressure mcp";
 const TICK: Duration = Duration::from_millis(100);
 /// How long calls may go on once stdin has ended. It lets a script pipe in a quick call and read the answer.
 const LAST_CHANCE: Duration = Duration::from_secs(2);
@@ -52,14 +53,14 @@ pub fn serve(project: &Project, budget: usize) -> Exit {
     let (events, inbox) = mpsc::sync_channel(EVENTS_QUEUED);
     let sender = events.clone();
     if let Err(error) = thread::Builder::new().stack_size(STACK).spawn(move || read_stdin(&sender)) {
-        output::warn(SPEC.name, &format!("cannot start a thread: {error}"));
+        output::warn(PROGRAM, &format!("cannot start a thread: {error}"));
         return Exit::Trouble;
     }
     let server = Server {
         project,
         budget,
         events,
-        output: Output::new(SPEC.name),
+        output: Output::new(PROGRAM),
         connection: Connection::default(),
         calls: Calls::default(),
         batches: BTreeMap::new(),
@@ -70,13 +71,13 @@ pub fn serve(project: &Project, budget: usize) -> Exit {
 }
 
 fn read_stdin(events: &SyncSender<Event>) {
-    let mut stdin = input::stdin(SPEC.name);
+    let mut stdin = input::stdin(PROGRAM);
     let exit = loop {
-        match rpc::lines::next(&mut stdin) {
+        match lines::next(&mut stdin) {
             Ok(Some(line)) => drop(events.send(Event::Read(line))),
             Ok(None) => break Exit::Pass,
             Err(error) => {
-                output::warn(SPEC.name, &format!("cannot read stdin: {error}"));
+                output::warn(PROGRAM, &format!("cannot read stdin: {error}"));
                 break Exit::Trouble;
             }
         }

@@ -6,9 +6,9 @@ use brief::TextOptions;
 use common::cli::{Flag, Spec, Tool};
 use common::{Exit, Record, Severity, output, text};
 
-use super::{Call, call};
-use crate::Problem;
+use super::call::{Call, call};
 use crate::config::{Rule, flags};
+use crate::problem::Problem;
 use crate::rules::{self, Bench, Control};
 
 pub const CHECK: Tool = Tool {

@@ -3,9 +3,9 @@
 use common::cli::{Flag, Spec, Tool};
 use common::{Exit, state};
 
-use super::{Call, plainly};
-use crate::Problem;
+use super::call::{Call, plainly};
 use crate::config::{FILE_NAME, detect};
+use crate::problem::Problem;
 
 pub const INIT: Tool = Tool { spec: &SPEC, run: |args| plainly(args, init) };
 

@@ -3,10 +3,12 @@
 use common::Exit;
 use common::cli::{Flag, Spec, Tool};
 
-use super::{Call, ID, plainly};
-use crate::engine::no_loop;
-use crate::report::{handover, history, results};
-use crate::{Problem, Standing, Status};
+use super::call::{Call, ID, plainly};
+use crate::engine::{Standing, no_loop};
+use crate::problem::Problem;
+use crate::report::{handover, history};
+use crate::results;
+use crate::state::Status;
 
 pub const STATUS: Tool = Tool { spec: &STATUS_SPEC, run: |args| plainly(args, status) };
 pub const LOG: Tool = Tool { spec: &LOG_SPEC, run: |args| plainly(args, log) };

@@ -1,5 +1,6 @@
 //! The loop's commands, as `backpressure NAME` runs them.
 
+mod call;
 mod check;
 mod init;
 mod look;
@@ -7,13 +8,7 @@ mod run;
 mod steps;
 mod upkeep;
 
-use common::cli::{Args, Tool};
-use common::output::{self, Output};
-use common::{Exit, paths};
-
-use crate::Problem;
-
-const PROGRAM: &str = "backpressure";
+use common::cli::Tool;
 
 /// In the order that `--help` lists them.
 pub const COMMANDS: &[Tool] = &[
@@ -32,48 +27,3 @@ pub const COMMANDS: &[Tool] = &[
     steps::COMPLETE,
     crate::hook::HOOK,
 ];
-
-/// What a command works with.
-struct Call {
-    args: Args,
-    here: std::path::PathBuf,
-    output: Output,
-}
-
-/// Runs a command, and says its problem on stderr. `also` puts the problem in the command's own stream.
-fn call(
-    args: Result<Args, String>,
-    command: fn(&mut Call) -> Result<Exit, Problem>,
-    also: impl FnOnce(&mut Output, &Problem),
-) -> Exit {
-    let usage_error = args.as_ref().err().cloned().map(Problem::Trouble);
-    let mut call = Call { args: args.unwrap_or_default(), here: paths::current_dir(), output: Output::new(PROGRAM) };
-    let exit = usage_error.map_or_else(|| command(&mut call), Err).unwrap_or_else(|problem| {
-        output::warn(PROGRAM, &problem.to_string());
-        also(&mut call.output, &problem);
-        problem.exit()
-    });
-    call.output.finish_with(exit)
-}
-
-/// For a command that talks to a person.
-fn plainly(args: Result<Args, String>, command: fn(&mut Call) -> Result<Exit, Problem>) -> Exit {
-    call(args, command, |_, _| {})
-}
-
-impl Call {
-    /// The loop named by `--id`, or by the one operand.
-    fn id(&self) -> Result<Option<String>, String> {
-        match &self.args.paths()[..] {
-            [] => Ok(self.args.text("id")),
-            [id] if !self.args.has("id") => Ok(Some(id.to_string_lossy().into_owned())),
-            [.., extra] => Err(format!("unexpected argument '{}'", extra.display())),
-        }
-    }
-
-    fn print(&mut self, text: &str) {
-        self.output.text(&common::text::printable(text));
-    }
-}
-
-const ID: common::cli::Flag = common::cli::Flag::option("id", "ID", "The loop, if not the latest");

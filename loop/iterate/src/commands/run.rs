@@ -4,12 +4,15 @@ use backoff::POLICY_FLAGS;
 use common::cli::{Flag, Spec, Tool};
 use common::{Exit, output};
 
-use super::{Call, PROGRAM, plainly};
+use super::call::{Call, PROGRAM, plainly};
 use crate::config::{Runner, flags};
+use crate::engine::{Loop, Opening};
 use crate::journal::{Driver, Entry};
+use crate::problem::Problem;
 use crate::report::history;
 use crate::rules::Control;
-use crate::{Loop, Opening, Problem, State, Status, runner};
+use crate::runner;
+use crate::state::{State, Status};
 use agent::launch;
 
 pub const RUN: Tool = Tool { spec: &RUN_SPEC, run: |args| plainly(args, run) };

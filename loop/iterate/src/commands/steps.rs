@@ -6,12 +6,14 @@ use backoff::POLICY_FLAGS;
 use common::cli::{Args, Flag, Spec, Tool};
 use common::{Exit, input};
 
-use super::{Call, ID, PROGRAM, call, run};
+use super::call::{Call, ID, PROGRAM, call};
+use super::run;
 use crate::config::flags;
+use crate::engine::{Loop, Opening};
 use crate::journal::Driver;
-use crate::report::results;
+use crate::problem::Problem;
+use crate::results;
 use crate::rules::Control;
-use crate::{Loop, Opening, Problem};
 
 pub const START: Tool = Tool { spec: &START_SPEC, run: |args| step(args, start) };
 pub const VALIDATE: Tool = Tool { spec: &VALIDATE_SPEC, run: |args| step(args, validate) };

@@ -3,9 +3,11 @@
 use common::cli::{Flag, Spec, Tool};
 use common::{Exit, text};
 
-use super::{Call, ID, plainly};
+use super::call::{Call, ID, plainly};
+use crate::engine;
+use crate::engine::Loop;
+use crate::problem::Problem;
 use crate::report::history;
-use crate::{Loop, Problem, engine};
 
 pub const RESTORE: Tool = Tool { spec: &RESTORE_SPEC, run: |args| plainly(args, restore) };
 pub const CANCEL: Tool = Tool { spec: &CANCEL_SPEC, run: |args| plainly(args, cancel) };

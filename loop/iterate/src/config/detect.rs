@@ -6,7 +6,7 @@ use std::path::Path;
 use common::input;
 use serde_json::Value;
 
-use super::{Check, CommandCheck, Rule};
+use super::rule::{Check, CommandCheck, Rule};
 
 pub const MANIFESTS: &str = "package.json, pyproject.toml, composer.json, Cargo.toml, go.mod or a Makefile";
 

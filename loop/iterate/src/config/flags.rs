@@ -6,7 +6,9 @@ use backoff::Policy;
 use common::cli::{Args, Flag};
 use gate_git::tamper::Allowance;
 
-use super::{Config, Rule, Runner, Settings};
+use super::file::Config;
+use super::rule::{Check, Rule};
+use super::settings::{Runner, Settings};
 
 pub const RULES: &[Flag] = &[
     Flag::option("gate", "CMD", "A shell command that must pass, beside the config's rules; repeatable"),
@@ -48,7 +50,7 @@ pub fn rules_config(args: &Args, here: &Path) -> Result<Config, String> {
     let folder = here.strip_prefix(&config.root).ok().map(|folder| folder.to_string_lossy().into_owned());
     for command in args.texts("gate") {
         let mut rule = Rule::gate(&command)?;
-        if let super::Check::Command(check) = &mut rule.check {
+        if let Check::Command(check) = &mut rule.check {
             check.timeout = timeout.map(|timeout| timeout.max(1));
             check.working_directory = folder.clone().filter(|folder| !folder.is_empty());
         }

@@ -7,7 +7,8 @@ use common::input::{self, NotText};
 use gate_git::tamper::Allowance;
 use serde::{Deserialize, Serialize};
 
-use super::{Config, PhaseConfig, Rule};
+use super::file::{Config, PhaseConfig};
+use super::rule::Rule;
 use crate::promise;
 use crate::watched::{self, Watched};
 

@@ -1,8 +1,9 @@
 //! Outside git, tells whether a folder is as it has been before.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use common::hash;
 
@@ -11,7 +12,10 @@ const PASSED_OVER: [&str; 6] = ["node_modules", "vendor", "target", "venv", "__p
 const MOST_FILES: usize = 20_000;
 const LARGEST_READ: u64 = 1024 * 1024;
 
-pub fn of_folder(root: &Path) -> String {
+/// Each file, with a hash of its content.
+pub type Listing = BTreeSet<(PathBuf, [u8; 8])>;
+
+pub fn of_folder(root: &Path) -> (String, Listing) {
     let (mut parts, mut folders) = (Vec::new(), vec![root.to_owned()]);
     while let Some(folder) = folders.pop().filter(|_| parts.len() < MOST_FILES) {
         let mut entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
@@ -27,8 +31,9 @@ pub fn of_folder(root: &Path) -> String {
                 Ok(other) => format!("{} {}", other.len(), other.mtime()).into_bytes(),
                 Err(_) => continue,
             };
-            parts.push(hash::of_parts([path.as_os_str().as_encoded_bytes(), &content]).to_le_bytes());
+            let hash = hash::of_parts([path.as_os_str().as_encoded_bytes(), &content]).to_le_bytes();
+            parts.push((path, hash));
         }
     }
-    hash::hex(hash::of_parts(parts))
+    (hash::hex(hash::of_parts(parts.iter().map(|(_, hash)| hash))), parts.into_iter().collect())
 }

@@ -2,16 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use common::{Severity, clock, output};
+use common::{clock, output};
 use gate_git::Repo;
 
-use super::Loop;
-use super::trees::Trees;
-use crate::Problem;
+use super::open_loop::Loop;
 use crate::config::Settings;
-use crate::journal::{self, Driver, Entry, Home, Journal, Lock, Occasion, Start};
-use crate::promise::Declared;
-use crate::rules::{Control, describe};
+use crate::journal::{self, Driver, Entry, Home, Journal, Lock, Start};
+use crate::problem::Problem;
+use crate::rules::Control;
 use crate::state::{State, Status};
 
 /// How a loop is started.
@@ -89,19 +87,6 @@ impl Loop {
             output::warn("backpressure", &tear);
         }
         Ok(Loop::assemble(state, journal, home, lock))
-    }
-
-    pub(super) fn open_phase(&mut self, control: &Control) -> Result<(), Problem> {
-        let validation = self.measure(Occasion::Opening, "", Declared::default(), control)?;
-        let blindness = validation.errors().find(|record| record.severity == Severity::FatalTool);
-        if let Some(record) = blindness.filter(|_| self.state.last.is_none()) {
-            return Err(format!("a rule cannot run at the start: {}", describe(record)).into());
-        }
-        self.record(Entry::Validated(Box::new(validation)))
-    }
-
-    fn assemble(state: State, journal: Journal, home: Home, lock: Lock) -> Loop {
-        Loop { trees: Trees::new(&home, &state), state, journal, home, _lock: lock }
     }
 }
 

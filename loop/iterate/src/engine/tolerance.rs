@@ -5,14 +5,13 @@ use std::path::Path;
 
 use common::{Record, Severity, code};
 
-use crate::Problem;
 use crate::config::Rule;
 use crate::journal::Validation;
+use crate::problem::Problem;
+use crate::remarks::{BASELINE_HIDES, FLAKY};
 use crate::rules::{self, Bench, Outcome};
 use crate::state::State;
 
-pub const FLAKY: &str = "FLAKY_TEST";
-pub const BASELINE_HIDES: &str = "BASELINE_HIDES_TESTS";
 /// More new failures than this are the agent's doing, and not worth a second run.
 const MOST_RERUN: usize = 3;
 /// Signs of a command that has several steps, or runs tests.

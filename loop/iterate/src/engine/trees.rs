@@ -1,18 +1,19 @@
 //! A loop's view of the work tree: snapshots, checkpoints under private refs, and tamper checks between them. The
 //! project may be a folder within the repository, so paths are turned at this edge.
 
+use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use common::{Record, paths};
 use gate_git::Repo;
 use gate_git::tamper::{self, Context, Inspection};
 
 use super::fingerprint;
-use crate::journal::Home;
+use crate::journal::{Home, reference};
 use crate::state::State;
 
-const REFS: &str = "refs/backpressure";
 const FILES_NAMED: usize = 5;
 
 pub struct Trees {
@@ -23,18 +24,44 @@ pub struct Trees {
     prefix: PathBuf,
     index_file: PathBuf,
     id: String,
+    /// Outside git, what each snapshot of this process held.
+    listings: Mutex<HashMap<String, fingerprint::Listing>>,
 }
 
 impl Trees {
     pub fn new(home: &Home, state: &State) -> Trees {
         let (root, prefix) = (state.settings.root.clone(), state.in_repository.clone().unwrap_or_default());
-        Trees { repo: home.repo.clone(), root, prefix, index_file: home.index_file(), id: state.id.clone() }
+        Trees {
+            repo: home.repo.clone(),
+            root,
+            prefix,
+            index_file: home.index_file(),
+            id: state.id.clone(),
+            listings: Mutex::default(),
+        }
     }
 
     pub fn snapshot(&self) -> Result<String, String> {
-        self.repo
-            .as_ref()
-            .map_or_else(|| Ok(fingerprint::of_folder(&self.root)), |repo| repo.snapshot(&self.index_file))
+        if let Some(repo) = &self.repo {
+            return repo.snapshot(&self.index_file);
+        }
+        let (tree, listing) = fingerprint::of_folder(&self.root);
+        self.listings.lock().unwrap_or_else(PoisonError::into_inner).insert(tree.clone(), listing);
+        Ok(tree)
+    }
+
+    /// Every path that differs, from the project's folder. `None` if one of the trees is not at hand.
+    pub fn differing(&self, from: &str, to: &str) -> Option<Vec<String>> {
+        if from == to {
+            return Some(Vec::new());
+        }
+        if let Some(repo) = &self.repo {
+            return Some(repo.changed_paths(from, to).ok()?.iter().map(|file| self.in_project(file)).collect());
+        }
+        let listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut files: Vec<_> = listings.get(from)?.symmetric_difference(listings.get(to)?).collect();
+        files.dedup_by_key(|(file, _)| file);
+        Some(files.into_iter().map(|(file, _)| paths::shown(&self.root, file)).collect())
     }
 
     /// Keeps a tree from git's garbage collection, and within the user's reach.
@@ -79,14 +106,12 @@ impl Trees {
 
     /// The files that differ, as a short phrase. `None` if there are none.
     pub fn changed(&self, from: &str, to: &str) -> Option<String> {
-        let Some(repo) = self.repo.as_ref().filter(|_| from != to) else {
-            return (from != to).then(|| "some files".to_owned());
-        };
+        if from == to {
+            return None;
+        }
         // The tree that the rules left is not kept, and the names are only a courtesy.
-        let listing = repo.git(&["diff-tree", "-r", "-z", "--name-only", from, to]).unwrap_or_default();
-        let listing = String::from_utf8_lossy(&listing);
-        let files: Vec<&str> = listing.split_terminator('\0').collect();
-        let named: Vec<String> = files.iter().take(FILES_NAMED).map(|file| self.in_project(file)).collect();
+        let files = self.differing(from, to).unwrap_or_default();
+        let named = &files[..files.len().min(FILES_NAMED)];
         let more =
             if files.len() > named.len() { format!(" and {} more", files.len() - named.len()) } else { String::new() };
         Some(if files.is_empty() { "some files".to_owned() } else { named.join(", ") + &more })
@@ -98,10 +123,6 @@ impl Trees {
         };
         self.prefix.ancestors().enumerate().find_map(below).unwrap_or_else(|| file.to_owned())
     }
-}
-
-pub fn reference(id: &str, checkpoint: &str) -> String {
-    format!("{REFS}/{id}/{checkpoint}")
 }
 
 pub fn forget(repo: &Repo, id: &str) -> Result<(), String> {

@@ -4,9 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Loop, opening, trees};
-use crate::Problem;
+use super::open_loop::Loop;
+use super::{opening, trees};
 use crate::journal::{self, Entry, Home};
+use crate::problem::Problem;
 use crate::state::Row;
 
 /// A file in a loop's folder, by which `cancel` asks its runner to stop.
@@ -32,7 +33,7 @@ impl Loop {
         self.trees.keep(&present, &saved_as)?;
         self.trees.check_out(&row.tree)?;
         self.record(Entry::Restored { checkpoint: row.checkpoint.clone(), saved_as: saved_as.clone() })?;
-        Ok((row, trees::reference(&self.state.id, &saved_as)))
+        Ok((row, journal::reference(&self.state.id, &saved_as)))
     }
 }
 

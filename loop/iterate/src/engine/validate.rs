@@ -7,11 +7,12 @@ use common::random::Random;
 use common::{Record, Severity, clock};
 
 use super::log_file::LogFile;
-use super::{Loop, honesty, tolerance};
-use crate::Problem;
+use super::open_loop::Loop;
+use super::{honesty, tolerance};
 use crate::config::Rule;
 use crate::journal::{Occasion, RuleResult, Validation};
 use crate::judge::{self, Evidence};
+use crate::problem::Problem;
 use crate::promise::Declared;
 use crate::rules::{self, Bench, Control, Outcome};
 

@@ -3,8 +3,7 @@
 use common::text;
 use serde_json::{Value, json};
 
-use super::PROGRAM;
-
+pub const PROGRAM: &str = "backpressure";
 /// Claude Code moves a string of more than 10,000 characters to a file, and Codex one of about 2,500 tokens.
 pub const LONGEST_TEXT: usize = 7500;
 

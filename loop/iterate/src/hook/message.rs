@@ -11,7 +11,9 @@ use serde_json::json;
 
 use super::host::Host;
 use super::payload::{Fields, Payload};
-use crate::{Loop, Problem, promise};
+use crate::engine::Loop;
+use crate::problem::Problem;
+use crate::promise;
 
 /// The note that says how much of Gemini's running text has been judged.
 const JUDGED: &str = "hook.judged";

@@ -16,11 +16,9 @@ use common::cli::{Args, Flag, Spec, Tool};
 use common::output::{self, Output};
 use common::{Exit, input};
 
-use crate::Problem;
-use host::{Host, Reply};
+use crate::problem::Problem;
+use host::{Host, PROGRAM, Reply};
 use payload::{Event, Payload};
-
-const PROGRAM: &str = "backpressure";
 
 pub const HOOK: Tool = Tool { spec: &SPEC, run };
 

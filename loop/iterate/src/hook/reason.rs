@@ -3,7 +3,7 @@
 use common::text;
 
 use super::host::LONGEST_TEXT;
-use crate::Loop;
+use crate::engine::Loop;
 
 /// The feedback, and before it the phase's task if `with_task`. If they do not fit, a file has them whole.
 pub fn text(open: &Loop, with_task: bool) -> Result<String, String> {

@@ -9,6 +9,7 @@ use common::hash;
 use common::random::Random;
 use gate_git::Repo;
 
+pub const FILE_NAME: &str = "journal.jsonl";
 /// Long enough to outlast a `status`, and short enough that a second runner is refused at once.
 const LOCK_PATIENCE: Duration = Duration::from_millis(1500);
 
@@ -39,7 +40,7 @@ impl Home {
     /// The oldest first. A folder without a journal is a start that was cut short.
     pub fn ids(&self) -> Vec<String> {
         let mut ids = self.folders();
-        ids.retain(|id| self.loop_folder(id).join(super::FILE_NAME).exists());
+        ids.retain(|id| self.loop_folder(id).join(FILE_NAME).exists());
         ids
     }
 
@@ -118,6 +119,11 @@ impl Home {
         ids.sort_by_key(|id| (number_of(id), id.clone()));
         ids
     }
+}
+
+/// The private ref that keeps one of a loop's trees.
+pub fn reference(id: &str, checkpoint: &str) -> String {
+    format!("refs/backpressure/{id}/{checkpoint}")
 }
 
 fn number_of(id: &str) -> u32 {

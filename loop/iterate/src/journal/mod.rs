@@ -15,9 +15,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 pub use entry::{Driver, Entry, Occasion, RuleResult, Start, Turn, Validation, Verdict};
-pub use home::{Home, Lock};
+pub use home::{FILE_NAME, Home, Lock, reference};
 
-pub const FILE_NAME: &str = "journal.jsonl";
 const FORMAT: &str = "backpressure-journal";
 const VERSION: u32 = 1;
 

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use brief::TextOptions;
 use common::{Record, Severity, text};
 use delta::Trend;
 
-use super::{brief_of, history};
+use super::history;
 use crate::journal::{Occasion, Validation};
 use crate::promise::{self, BLOCKED, ESCALATE};
 use crate::state::{Row, State, is_tampering};
@@ -48,6 +49,11 @@ pub fn new_first(state: &State, last: &Validation) -> (Vec<Record>, usize) {
     let new = records.len();
     records.extend(others);
     (records, new)
+}
+
+/// The records within `budget` bytes. The first `new` of them are marked as new.
+pub(super) fn brief_of(records: &[Record], new: usize, root: &Path, budget: usize) -> String {
+    brief::text(records, &TextOptions { budget, new, ..TextOptions::at(root) }).trim_end().to_owned()
 }
 
 fn heading(state: &State) -> String {

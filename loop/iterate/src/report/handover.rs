@@ -4,8 +4,9 @@ use std::path::Path;
 
 use common::text;
 
-use super::{brief_of, history};
-use crate::engine::reference;
+use super::feedback::brief_of;
+use super::history;
+use crate::journal::reference;
 use crate::state::{State, is_tampering};
 
 const BRIEF_BUDGET: usize = 2000;

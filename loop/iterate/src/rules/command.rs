@@ -10,7 +10,7 @@ use common::{Record, Severity, code, input, steady, text};
 use rebank_core::run::Run;
 use rebank_core::{Folders, TestCount};
 
-use super::Bench;
+use super::bench::Bench;
 use crate::config::CommandCheck;
 
 const STDERR_KEPT: usize = 1500;

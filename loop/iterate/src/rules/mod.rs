@@ -1,27 +1,17 @@
 //! Runs a loop's rules once, and turns each one's result into records.
 
+mod bench;
 mod command;
 mod coverage;
 mod files;
 mod pattern;
 
-use std::io::Write;
-use std::path::Path;
-
-use common::child::Cancel;
 use common::{Record, Severity, text};
 use rebank_core::TestCount;
 
-use crate::Problem;
 use crate::config::{Check, Rule};
-
-/// A caller's hold on work that may take long.
-#[derive(Clone, Default)]
-pub struct Control<'a> {
-    pub cancel: Cancel,
-    /// Told each rule's name as it starts.
-    pub on_rule: Option<&'a (dyn Fn(&str) + Sync)>,
-}
+use crate::problem::Problem;
+pub use bench::{Bench, Control};
 
 /// One rule's result.
 #[derive(Clone, Debug, Default)]
@@ -33,15 +23,6 @@ pub struct Outcome {
     pub put_off: bool,
     /// How many of its errors the baseline holds. They are not among `records`.
     pub tolerated: usize,
-}
-
-pub struct Bench<'a> {
-    pub root: &'a Path,
-    /// `None` where there is no agent to have said anything.
-    pub agent_text: Option<&'a str>,
-    pub control: &'a Control<'a>,
-    /// Gets the commands' own output.
-    pub log: &'a mut dyn Write,
 }
 
 impl Outcome {

@@ -2,7 +2,7 @@
 
 use common::{Record, Severity, input, text};
 
-use super::Bench;
+use super::bench::Bench;
 use crate::config::PatternCheck;
 
 const MISSING: &str = "PATTERN_MISSING";

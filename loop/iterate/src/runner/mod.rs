@@ -1,24 +1,23 @@
 //! The runner: gives the agent a turn, validates, and decides, until the loop is done or needs a human. What to do
 //! next is read from the loop's state alone, so a resumed loop goes on from wherever it was stopped.
 
+mod session;
 mod turn;
 
 use std::sync::mpsc;
-use std::time::{Duration, Instant};
 
 use common::child::Cancel;
-use common::{Exit, Record, clock, output, signals, text};
+use common::{Exit, Record, output, signals, text};
 
-use crate::engine::CANCEL_REQUEST;
-use crate::journal::{Entry, Occasion, Verdict};
+use crate::engine::{CANCEL_REQUEST, Loop};
+use crate::journal::{Occasion, Verdict};
+use crate::problem::Problem;
 use crate::report::history;
 use crate::rules::{Control, describe};
 use crate::state::Status;
-use crate::{Loop, Problem};
+use session::{POLL, Runner, say};
+pub use turn::INSIDE_RUN;
 
-/// Set for the agent, to the loop's id. A Stop hook that sees it lets go.
-pub const INSIDE_RUN: &str = "BACKPRESSURE_RUN";
-const POLL: Duration = Duration::from_millis(100);
 const REMARKS_SHOWN: usize = 5;
 
 /// `resumed` says that the tree may have changed since the last validation.
@@ -50,15 +49,6 @@ pub fn drive(open: &mut Loop, resumed: bool) -> Result<Exit, Problem> {
         Err(_) if signals::interrupted() => Err("interrupted; `backpressure resume` goes on".to_owned().into()),
         result => result,
     }
-}
-
-struct Runner<'a> {
-    open: &'a mut Loop,
-    control: Control<'a>,
-    /// How many of the loop's rows the person has seen.
-    shown: usize,
-    /// The findings and warnings last shown, so that each is said once.
-    remarks: Vec<Record>,
 }
 
 impl Runner<'_> {
@@ -101,20 +91,6 @@ impl Runner<'_> {
         self.open.validate_as(occasion, declared, &self.control)
     }
 
-    /// Sleeps, but not past the time budget.
-    fn wait(&mut self, seconds: f64, why: &str) -> Result<(), Problem> {
-        let seconds = self.open.state().seconds_left(clock::now()).map_or(seconds, |left| seconds.min(left.max(0.0)));
-        say(&format!("waiting {}: {why}", history::seconds(seconds)));
-        let (started, length) = (Instant::now(), Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
-        while let Some(left) = length.checked_sub(started.elapsed()) {
-            if self.control.cancel.is_cancelled() {
-                return Err(Problem::Interrupted);
-            }
-            std::thread::sleep(left.min(POLL));
-        }
-        self.open.record(Entry::Waited { seconds, why: why.to_owned() })
-    }
-
     /// A line for each new validation, and under it what a person would not want to miss.
     fn show_news(&mut self) {
         let state = self.open.state();
@@ -124,7 +100,7 @@ impl Runner<'_> {
         }
         let is_news = std::mem::replace(&mut self.shown, state.rows.len()) < state.rows.len();
         let Some(last) = state.last.as_ref().filter(|_| is_news) else { return };
-        let remarks = last.records().iter().filter(|record| crate::report::is_remark(record));
+        let remarks = last.records().iter().filter(|record| crate::remarks::is_remark(record));
         let remarks: Vec<Record> = remarks.cloned().collect();
         for remark in remarks.iter().filter(|remark| !self.remarks.contains(remark)).take(REMARKS_SHOWN) {
             let level = if remark.is_error() { "refused" } else { "warning" };
@@ -145,8 +121,4 @@ impl Runner<'_> {
         say(&format!("done after {turns}, {}{cost}{caveat}", history::seconds(state.seconds)));
         Exit::Pass
     }
-}
-
-fn say(news: &str) {
-    output::warn("backpressure", news);
 }

@@ -7,16 +7,19 @@ use common::child::Ending;
 use common::random::Random;
 use common::{clock, text};
 
-use super::{INSIDE_RUN, Runner, say};
+use super::session::{Runner, say};
 use crate::engine::LogFile;
 use crate::journal::{Entry, Turn};
+use crate::problem::Problem;
+use crate::promise;
 use crate::report::history;
 use crate::state::{State, Status};
-use crate::{Problem, promise};
 use agent::outage::{self, Obstacle};
 use agent::reply::{self, Reply};
 use agent::{Spoken, launch};
 
+/// Set for the agent, to the loop's id. A Stop hook that sees it lets go.
+pub const INSIDE_RUN: &str = "BACKPRESSURE_RUN";
 /// In a row. From a base of one second they add up to about four minutes.
 const MOST_WAITS: u32 = 8;
 

@@ -1,14 +1,8 @@
 //! What is left of a loop's turns, time and money, and how a human grants more.
 
-use super::{State, Status};
+use super::present::{Spent, State, Status};
 use crate::config::Runner;
 use crate::journal::Driver;
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Spent {
-    seconds: f64,
-    cost: f64,
-}
 
 impl State {
     /// The last turn that the agent can get without a human's leave.

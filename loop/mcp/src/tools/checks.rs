@@ -6,7 +6,9 @@ use rebank_core::files::{self, Checking, Language};
 use rebank_core::{Dialects, Folders};
 use serde_json::{Value, json};
 
-use super::{Arguments, Context, Effect, Outcome, Tool, findings, schema};
+use super::arguments::Arguments;
+use super::tool::{Context, Effect, Outcome, Tool};
+use super::{findings, schema};
 
 const OUTPUT_QUOTED: usize = 1500;
 

@@ -3,7 +3,8 @@
 use common::{Exit, Record};
 use serde_json::{Value, json};
 
-use super::{Context, INTERRUPTED, Outcome, schema};
+use super::schema;
+use super::tool::{Context, INTERRUPTED, Outcome};
 use crate::budget::OMITTED;
 
 /// More than any budget that a client could use has room for.

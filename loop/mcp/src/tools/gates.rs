@@ -9,7 +9,9 @@ use gate_git::{Allowance, Options, Repo};
 use gate_md::{BUILT_IN, Checking, Rules, Source};
 use serde_json::{Value, json};
 
-use super::{Arguments, Context, Effect, Outcome, Tool, findings, schema};
+use super::arguments::Arguments;
+use super::tool::{Context, Effect, Outcome, Tool};
+use super::{findings, schema};
 use crate::project::{Project, tampering};
 
 pub const MARKDOWN: Tool = Tool {

@@ -7,7 +7,9 @@ use iterate::{Driver, Loop, Opening, results};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Arguments, Context, Effect, Outcome, Tool, schema, steps};
+use super::arguments::Arguments;
+use super::tool::{Context, Effect, Outcome, Tool};
+use super::{schema, steps};
 use crate::project::{self, Project, RESTART, Rules, confine};
 
 const MAX_LISTED: usize = 100;

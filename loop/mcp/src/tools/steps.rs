@@ -7,7 +7,9 @@ use iterate::config::Settings;
 use iterate::{Control, Loop, Occasion, Problem, Standing, Status, Verdict, results};
 use serde_json::{Value, json};
 
-use super::{Arguments, Context, Effect, INTERRUPTED, Outcome, Tool, findings, schema};
+use super::arguments::Arguments;
+use super::tool::{Context, Effect, INTERRUPTED, Outcome, Tool};
+use super::{findings, schema};
 use crate::project::Project;
 
 const CONTEXT_KEPT: usize = 16 * 1024;

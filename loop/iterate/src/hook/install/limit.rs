@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::Standing;
 use crate::config::{CommandCheck, Config, Rule, Settings};
+use crate::engine::Standing;
 
 /// For git, the tamper checks and the `--on-escalate` command.
 const MARGIN: Duration = Duration::from_secs(5 * 60);

@@ -16,8 +16,7 @@ use common::{Exit, clock, hash, input, paths, state, text};
 use gate_git::Repo;
 use rebank_core::files::on_path;
 
-use super::PROGRAM;
-use super::host::Host;
+use super::host::{Host, PROGRAM};
 use crate::config::Config;
 use crate::journal::Home;
 use document::Document;

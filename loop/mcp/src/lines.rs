@@ -6,7 +6,7 @@ use common::input;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{INVALID_REQUEST, Id, Line};
+use crate::rpc::{self, INVALID_REQUEST, Id, Line};
 
 const MAX_MESSAGE: usize = 8 * 1024 * 1024;
 
@@ -22,7 +22,7 @@ pub fn next(input: &mut impl BufRead) -> io::Result<Option<Line>> {
         }
         let text = input::decode(&bytes);
         if !text.trim().is_empty() {
-            return Ok(Some(super::parse(&text)));
+            return Ok(Some(rpc::parse(&text)));
         }
     }
 }
@@ -38,7 +38,7 @@ fn refuse(start: &[u8], input: &mut impl BufRead) -> io::Result<Line> {
     io::copy(&mut rest, &mut io::sink())?;
     let id = named.ok().and_then(|named: Named| Id::new(&named.id));
     let problem = format!("the message is larger than the limit of {} MiB", MAX_MESSAGE >> 20);
-    Ok(Line::One(super::invalid(id, INVALID_REQUEST, &problem)))
+    Ok(Line::One(rpc::invalid(id, INVALID_REQUEST, &problem)))
 }
 
 struct RestOfLine<'a, R> {

@@ -1,7 +1,5 @@
 //! JSON-RPC 2.0: what a line says, and how a reply is worded. Nothing here knows about MCP.
 
-pub mod lines;
-
 use std::collections::HashMap;
 
 use serde::Serialize;
@@ -88,7 +86,7 @@ pub fn parse(line: &str) -> Line {
 }
 
 impl Id {
-    fn new(raw: &RawValue) -> Option<Id> {
+    pub fn new(raw: &RawValue) -> Option<Id> {
         raw.get().starts_with(|c: char| c == '"' || c == '-' || c.is_ascii_digit()).then(|| Id(raw.to_owned()))
     }
 }
@@ -158,6 +156,6 @@ fn fields(object: &RawValue) -> Option<HashMap<String, &RawValue>> {
     serde_json::from_str(object.get()).ok()
 }
 
-fn invalid(id: Option<Id>, code: i32, problem: &str) -> Message {
+pub fn invalid(id: Option<Id>, code: i32, problem: &str) -> Message {
     Message::Invalid(Reply::new(id, Err(Fault::new(code, problem))))
 }

@@ -3,12 +3,12 @@
 use common::{Exit, Record, clock};
 use serde_json::{Value, json};
 
-use super::feedback;
+use crate::engine::{Loop, Standing};
 use crate::journal::{Driver, Verdict};
 use crate::promise::{self, BLOCKED, ESCALATE};
+use crate::report::feedback;
 use crate::rules::describe;
 use crate::state::{State, Status};
-use crate::{Loop, Standing};
 
 /// A result lists this many records, the new errors first. `report` has the full counts.
 const RECORDS_LISTED: usize = 50;

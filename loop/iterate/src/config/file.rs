@@ -1,0 +1,138 @@
+//! `backpressure.json`: what users write.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use common::{clock, input, text};
+use gate_git::tamper::Allowance;
+use serde::{Deserialize, Deserializer};
+
+use super::rule::Rule;
+
+pub const FILE_NAME: &str = "backpressure.json";
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Config {
+    /// The project's folder: that of the file, or else where the command was given.
+    #[serde(skip)]
+    pub root: PathBuf,
+    /// The file that this was read from.
+    #[serde(skip)]
+    pub file: Option<PathBuf>,
+    /// They hold in every phase.
+    pub rules: Vec<Rule>,
+    pub phases: Vec<PhaseConfig>,
+    /// A file, relative to the root.
+    pub prompt: Option<PathBuf>,
+    #[serde(rename = "promise", deserialize_with = "one_or_many")]
+    pub promises: Vec<String>,
+    pub max_iterations: Option<u32>,
+    pub baseline: bool,
+    pub allow: Vec<Allowance>,
+    pub max_retries: Option<u32>,
+    pub base: Option<f64>,
+    pub cap: Option<f64>,
+    pub jitter: bool,
+    pub strict: bool,
+    pub sleep: bool,
+    pub agent: Vec<String>,
+    pub fix_agent: Option<String>,
+    pub on_escalate: Option<String>,
+    #[serde(deserialize_with = "duration")]
+    pub turn_timeout: Option<Duration>,
+    #[serde(deserialize_with = "duration")]
+    pub max_time: Option<Duration>,
+    #[serde(deserialize_with = "duration")]
+    pub max_wait: Option<Duration>,
+    pub max_cost: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, expecting = "a phase: an object with name and rules")]
+pub struct PhaseConfig {
+    pub name: String,
+    #[serde(default)]
+    pub rules: Vec<Rule>,
+    pub prompt: Option<PathBuf>,
+    #[serde(default, rename = "promise", deserialize_with = "one_or_many")]
+    pub promises: Vec<String>,
+    pub max_iterations: Option<u32>,
+}
+
+impl Config {
+    /// No settings at all, for the project in `root`.
+    pub fn empty(root: &Path) -> Config {
+        Config { root: root.to_owned(), ..Config::default() }
+    }
+
+    /// The nearest `backpressure.json` at or above `folder`, within its repository; an empty config if there is none.
+    pub fn find(folder: &Path) -> Result<Config, String> {
+        for above in folder.ancestors() {
+            if above.join(FILE_NAME).symlink_metadata().is_ok() {
+                return Config::read(&above.join(FILE_NAME), above);
+            }
+            if above.join(".git").exists() {
+                break;
+            }
+        }
+        Ok(Config::empty(folder))
+    }
+
+    pub fn read(file: &Path, root: &Path) -> Result<Config, String> {
+        let (text, shown) = (input::read_text(file)?, common::paths::shown(root, file));
+        // serde would take a list for the values of the keys, in their order.
+        if !text.trim_start().starts_with('{') {
+            return Err(format!("{shown} must hold an object, such as {{\"rules\": []}}"));
+        }
+        let config: Config = serde_json::from_str(&text)
+            .map_err(|error| format!("{shown}: {}{}", explain(&error), likely_cause(&text, &error)))?;
+        Ok(Config { root: root.to_owned(), file: Some(file.to_owned()), ..config })
+    }
+}
+
+/// A reader's error, with the nearest known name in place of a list of them all.
+pub fn explain(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    let unknown = |(phrase, what): (&str, &str)| {
+        let (before, rest) = message.split_once(phrase)?;
+        let (name, known) = rest.split_once("`, expected ")?;
+        let nearest = text::nearest(name, known.split('`').skip(1).step_by(2))?;
+        let place = if error.line() > 0 { format!(" at line {}", error.line()) } else { String::new() };
+        Some(format!("{before}unknown {what} \"{name}\"{place}; did you mean \"{nearest}\"?"))
+    };
+    [("unknown field `", "key"), ("unknown variant `", "value")].into_iter().find_map(unknown).unwrap_or(message)
+}
+
+/// What people put in a file of settings, and JSON does not allow.
+fn likely_cause(text: &str, error: &serde_json::Error) -> &'static str {
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    match line.as_bytes().get(error.column().saturating_sub(1)).filter(|_| error.is_syntax()) {
+        _ if error.to_string().starts_with("invalid escape") => "; a backslash must be doubled",
+        Some(b'/' | b'#') => "; JSON has no comments",
+        _ => "",
+    }
+}
+
+fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "a promise must be a text, or a list of texts")]
+    enum Written {
+        One(Option<String>),
+        Many(Vec<String>),
+    }
+    Ok(match Written::deserialize(deserializer)? {
+        Written::One(promise) => promise.into_iter().collect(),
+        Written::Many(promises) => promises,
+    })
+}
+
+fn duration<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {
+    let text = match serde_json::Value::deserialize(deserializer)? {
+        serde_json::Value::Null => return Ok(None),
+        serde_json::Value::String(text) => text,
+        other => other.to_string(),
+    };
+    let wrong = || serde::de::Error::custom(format!("{text} is not a time such as 90, \"30s\", \"5m\" or \"2h\""));
+    clock::parse_duration(&text).map(Some).ok_or_else(wrong)
+}

@@ -1,0 +1,111 @@
+//! A loop that this process has locked. Each of its steps is an entry in the journal before it is anything else.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use common::child::{self, Job};
+use common::{clock, input, output, text};
+
+use super::trees::Trees;
+use crate::journal::{Entry, Home, Journal, Lock};
+use crate::problem::Problem;
+use crate::report::{feedback, handover};
+use crate::state::{State, Status};
+
+const ON_ESCALATE_LIMIT: Duration = Duration::from_secs(60);
+
+pub struct Loop {
+    pub(super) state: State,
+    journal: Journal,
+    pub(super) trees: Trees,
+    pub(super) home: Home,
+    _lock: Lock,
+}
+
+impl Loop {
+    pub(super) fn assemble(state: State, journal: Journal, home: Home, lock: Lock) -> Loop {
+        Loop { trees: Trees::new(&home, &state), state, journal, home, _lock: lock }
+    }
+
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// Pauses the loop for a human.
+    pub fn escalate(&mut self, reason: &str) -> Result<(), Problem> {
+        self.record(Entry::Escalated { reason: reason.to_owned() })
+    }
+
+    /// Keeps a value in the journal, where `State::notes` has it.
+    pub fn note(&mut self, key: &str, value: &str) -> Result<(), Problem> {
+        self.record(Entry::Noted { key: key.to_owned(), value: value.to_owned() })
+    }
+
+    /// All that the agent is told for its next turn: the task, then the feedback.
+    pub fn prompt(&self) -> String {
+        format!("{}\n\n{}", feedback::task(&self.state), self.feedback())
+    }
+
+    /// What the last validation found, how the loop is going, and how to finish. Its size has a bound.
+    pub fn feedback(&self) -> String {
+        let log = self.state.last.as_ref().map(|last| self.checks_log(&last.checkpoint));
+        feedback::text(&self.state, log.as_deref())
+    }
+
+    /// What a human needs to take over.
+    pub fn handover(&self) -> String {
+        handover::text(&self.state, &self.folder())
+    }
+
+    /// Where the journal and the logs are.
+    pub fn folder(&self) -> PathBuf {
+        self.home.loop_folder(&self.state.id)
+    }
+
+    pub(crate) fn record(&mut self, entry: Entry) -> Result<(), Problem> {
+        let (now, was_running) = (clock::now(), self.state.status == Status::Running);
+        self.journal.append(now, &entry)?;
+        self.state.apply(now, entry);
+        if was_running && self.state.status == Status::Escalated {
+            self.call_a_human();
+        }
+        Ok(())
+    }
+
+    pub(crate) fn keep_agent_text(&self, text: &str) -> Result<(), String> {
+        let file = self.agent_text_file();
+        std::fs::write(&file, text).map_err(|error| format!("cannot write {}: {error}", file.display()))
+    }
+
+    /// Whether the agent has left the tree as the last validation did.
+    pub(crate) fn is_tree_untouched(&self) -> Result<bool, String> {
+        Ok(self.state.last.as_ref().map(|last| &last.tree_after) == Some(&self.trees.snapshot()?))
+    }
+
+    /// The escalation is already in the journal, so a failure here is only reported.
+    fn call_a_human(&self) {
+        let (handover, file) = (self.handover(), self.folder().join("handover.txt"));
+        if let Err(error) = std::fs::write(&file, &handover) {
+            output::warn("backpressure", &format!("cannot write {}: {error}", file.display()));
+        }
+        let Some(script) = &self.state.settings.runner.on_escalate else { return };
+        let mut command = child::shell(script);
+        command.current_dir(&self.state.settings.root).env("BACKPRESSURE_LOOP", &self.state.id);
+        command.env("BACKPRESSURE_HANDOVER", &file);
+        command.env("BACKPRESSURE_REASON", &*text::one_line(self.state.reason.as_deref().unwrap_or_default()));
+        let job = Job { input: handover.as_bytes(), merge_streams: true, ..Job::new(command, ON_ESCALATE_LIMIT) };
+        match job.run(|_, bytes| output::say(input::decode(bytes).trim_end())) {
+            Ok(ending) if ending.succeeded() => {}
+            Ok(ending) => output::warn("backpressure", &format!("the --on-escalate command {ending}")),
+            Err(error) => output::warn("backpressure", &format!("cannot run the --on-escalate command: {error}")),
+        }
+    }
+
+    pub(super) fn agent_text_file(&self) -> PathBuf {
+        self.folder().join(format!("phase-{}.reply.txt", self.state.phase + 1))
+    }
+
+    pub(super) fn checks_log(&self, checkpoint: &str) -> PathBuf {
+        self.folder().join(format!("{checkpoint}.checks.log"))
+    }
+}

@@ -1,0 +1,131 @@
+//! The steps that take an open loop forward, whoever drives it.
+
+use common::{Severity, clock, input, text};
+
+use super::open_loop::Loop;
+use crate::journal::{Entry, Occasion, Validation, Verdict};
+use crate::judge;
+use crate::problem::Problem;
+use crate::promise::{self, Declared};
+use crate::rules::{Control, describe};
+use crate::state::Status;
+
+impl Loop {
+    /// Judges the agent's work, and its final text if there is one. An escalated loop stays as it is.
+    pub fn validate(&mut self, agent_text: &str, control: &Control) -> Result<(), Problem> {
+        if self.state.status == Status::Escalated {
+            return Ok(());
+        }
+        self.ensure_running(control)?;
+        let declared = promise::find(agent_text, &self.prompt());
+        self.keep_agent_text(agent_text)?;
+        self.validate_as(Occasion::Turn, declared, control)
+    }
+
+    /// If the last validation found the phase done, records that, and opens the next phase if there is one.
+    pub fn settle(&mut self, control: &Control) -> Result<(), Problem> {
+        if self.state.status != Status::Running
+            || self.state.last.as_ref().is_none_or(|it| it.verdict != Verdict::Complete)
+        {
+            return Ok(());
+        }
+        let promise = self.state.declared.among(&self.state.promises).map(str::to_owned);
+        self.close_phase(promise, None, control)
+    }
+
+    /// Goes on to the next iteration. `context` is kept in the journal, and never believed.
+    pub fn next(&mut self, context: Option<serde_json::Value>) -> Result<(), Problem> {
+        if self.state.status.is_open() && self.state.iteration >= self.state.cap() {
+            return Err(Problem::NeedsHuman(format!("Maximum iterations ({}) reached", self.state.cap())));
+        }
+        self.refuse_unless_running()?;
+        self.record(Entry::Advanced { context })
+    }
+
+    /// Finishes the phase, if the promise is one of its own and the rules pass on the tree as it is now.
+    pub fn complete(
+        &mut self,
+        promise: Option<&str>,
+        work_product: Option<String>,
+        control: &Control,
+    ) -> Result<(), Problem> {
+        self.ensure_running(control)?;
+        let given = promise.map(promise::bare).filter(|given| !given.is_empty());
+        let declared = Declared { promises: given.clone().into_iter().collect(), reason: None };
+        let is_ours = self.state.promises.is_empty() || declared.among(&self.state.promises).is_some();
+        if !is_ours || declared.way_out().is_some() {
+            return Err(Problem::NotDone(format!("Invalid completion promise: {}", promise.unwrap_or_default())));
+        }
+        self.validate_as(Occasion::Recheck, declared, control)?;
+        self.refuse_unless_running()?;
+        match &self.state.last {
+            Some(Validation { verdict: Verdict::Complete, .. }) => self.close_phase(given, work_product, control),
+            last => {
+                let errors: Vec<_> = last.iter().flat_map(Validation::errors).collect();
+                let first = errors.first().map(|first| describe(first)).unwrap_or_default();
+                Err(Problem::NotDone(format!(
+                    "not complete: the rules fail with {}: {first}",
+                    text::plural(errors.len(), "error")
+                )))
+            }
+        }
+    }
+
+    /// Judges the tree with the agent's last text, and these of its promises. The phase must be open.
+    pub(crate) fn validate_as(
+        &mut self,
+        occasion: Occasion,
+        declared: Declared,
+        control: &Control,
+    ) -> Result<(), Problem> {
+        let agent_text = input::read_text(&self.agent_text_file()).unwrap_or_default();
+        let validation = self.measure(occasion, &agent_text, declared, control)?;
+        self.record(Entry::Validated(Box::new(validation)))
+    }
+
+    /// Escalates if the turns, the time or the money are spent.
+    pub(crate) fn enforce_budgets(&mut self) -> Result<(), Problem> {
+        judge::spent_budget(&self.state, Occasion::Recheck, clock::now())
+            .map_or(Ok(()), |reason| self.escalate(&reason))
+    }
+
+    /// A kill may have come between the end of one phase and the opening of the next.
+    pub(crate) fn ensure_running(&mut self, control: &Control) -> Result<(), Problem> {
+        self.refuse_unless_running()?;
+        if !self.state.is_phase_open {
+            self.open_phase(control)?;
+        }
+        self.refuse_unless_running()
+    }
+
+    fn refuse_unless_running(&self) -> Result<(), Problem> {
+        let (id, reason) = (&self.state.id, self.state.reason.as_deref().unwrap_or_default());
+        match self.state.status {
+            Status::Running => Ok(()),
+            Status::Escalated => Err(Problem::NeedsHuman(format!(
+                "loop {id} waits for a human ({reason}); `backpressure resume` goes on"
+            ))),
+            Status::Done => Err(Problem::Trouble(format!("loop {id} is already done"))),
+            Status::Cancelled => Err(Problem::Trouble(format!("loop {id} is cancelled ({reason})"))),
+        }
+    }
+
+    fn close_phase(
+        &mut self,
+        promise: Option<String>,
+        work_product: Option<String>,
+        control: &Control,
+    ) -> Result<(), Problem> {
+        self.record(Entry::Completed { promise, work_product })?;
+        if self.state.status == Status::Running { self.open_phase(control) } else { Ok(()) }
+    }
+
+    pub(super) fn open_phase(&mut self, control: &Control) -> Result<(), Problem> {
+        let validation = self.measure(Occasion::Opening, "", Declared::default(), control)?;
+        let blindness = validation.errors().find(|record| record.severity == Severity::FatalTool);
+        if let Some(record) = blindness.filter(|_| self.state.last.is_none()) {
+            return Err(format!("a rule cannot run at the start: {}", describe(record)).into());
+        }
+        self.record(Entry::Validated(Box::new(validation)))
+    }
+}

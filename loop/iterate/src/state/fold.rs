@@ -1,0 +1,85 @@
+//! What each entry of the journal does to a loop.
+
+use delta::{History, Trend};
+
+use super::present::{CLAIM, State, Status};
+use super::row::Row;
+use crate::journal::{Entry, Occasion, Validation, Verdict};
+use crate::promise::{self, Declared};
+
+impl State {
+    pub(crate) fn apply(&mut self, at: u64, entry: Entry) {
+        self.updated_at = at;
+        match entry {
+            Entry::Started(_) | Entry::Restored { .. } => {}
+            Entry::Turn(turn) => {
+                self.seconds += turn.seconds;
+                self.cost = turn.cost.map(|cost| cost + self.cost.unwrap_or_default()).or(self.cost);
+                self.session = turn.session.clone();
+                self.declared = turn.declared.clone();
+                self.unjudged_turn = Some(turn);
+            }
+            Entry::Validated(validation) => self.apply_validation(*validation),
+            Entry::Advanced { .. } => self.advance(),
+            Entry::Waited { seconds, .. } => self.seconds += seconds,
+            Entry::Completed { .. } if self.phase + 1 < self.settings.phases.len() => self.begin_next_phase(),
+            Entry::Completed { .. } => self.stop(Status::Done, "every rule passes".to_owned()),
+            Entry::Escalated { reason } => self.stop(Status::Escalated, reason),
+            Entry::Cancelled { reason } => self.stop(Status::Cancelled, reason),
+            Entry::Resumed { allow, more_iterations, runner } => {
+                self.settings.allow.extend(allow);
+                self.notes.remove(CLAIM);
+                self.grant(at, more_iterations, runner);
+            }
+            Entry::Noted { key, value } => drop(self.notes.insert(key, value)),
+        }
+    }
+
+    fn apply_validation(&mut self, validation: Validation) {
+        let turn = self.turn_of(validation.occasion);
+        let agents_turn = self.unjudged_turn.take_if(|_| validation.occasion == Occasion::Turn);
+        self.rows.push(Row::new(turn, self.phase, &validation, agents_turn.as_ref()));
+        self.ledger.enter(&validation);
+        self.new_errors = self.history.compare(&validation.attempt).new;
+        self.history.remember(validation.attempt.clone());
+        match validation.report.trend {
+            Trend::Blind => {}
+            Trend::Clean => self.attempt_turns.clear(),
+            _ => self.attempt_turns.push(turn),
+        }
+        self.trees_seen.extend([validation.tree.clone(), validation.tree_after.clone()]);
+        self.seconds += validation.seconds;
+        self.retries = validation.retries;
+        self.declared = validation.declared.clone();
+        self.is_judged |= validation.occasion == Occasion::Turn;
+        // Rules that pass before any work is done prove nothing about the task.
+        if validation.occasion == Occasion::Opening && validation.passed() && self.promises.is_empty() {
+            self.promises.push(promise::DEFAULT.to_owned());
+        }
+        self.is_phase_open = true;
+        if let Verdict::Escalate { reason } = &validation.verdict {
+            self.stop(Status::Escalated, reason.clone());
+        }
+        self.last = Some(validation);
+    }
+
+    fn advance(&mut self) {
+        self.iteration = self.iteration.saturating_add(1);
+        (self.is_judged, self.unjudged_turn) = (false, None);
+    }
+
+    fn begin_next_phase(&mut self) {
+        self.phase += 1;
+        self.phase_cap = self.iteration.saturating_add(self.current_phase().max_iterations);
+        self.promises = self.current_phase().promises.clone();
+        self.advance();
+        self.phase_began = self.iteration;
+        (self.is_phase_open, self.declared) = (false, Declared::default());
+        (self.history, self.attempt_turns) = (History::default(), Vec::new());
+        self.ledger.keep_counts_of(self.settings.rules.len());
+    }
+
+    fn stop(&mut self, status: Status, reason: String) {
+        (self.status, self.reason) = (status, Some(reason));
+    }
+}

@@ -1,0 +1,158 @@
+//! A loop as it stands.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
+
+use delta::History;
+use serde::Serialize;
+
+use super::ledger::Ledger;
+use super::row::Row;
+use crate::config::{Phase, Settings};
+use crate::journal::{Driver, Occasion, Start, Turn, Validation};
+use crate::promise::Declared;
+
+/// The note that names the conversation which a loop belongs to. `resume` clears it, so that another can take over.
+pub(crate) const CLAIM: &str = "claim";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Running,
+    Done,
+    Escalated,
+    Cancelled,
+}
+
+#[derive(Clone, Debug)]
+pub struct State {
+    pub id: String,
+    pub task_id: Option<String>,
+    pub driver: Driver,
+    /// The project's folder within its repository. `None` outside git.
+    pub in_repository: Option<PathBuf>,
+    pub settings: Settings,
+    /// In seconds since 1970.
+    pub started_at: u64,
+    pub updated_at: u64,
+    pub status: Status,
+    /// Why it is not running.
+    pub reason: Option<String>,
+    pub phase: usize,
+    /// The turn that is being taken, or was last. It counts on through the phases.
+    pub iteration: u32,
+    /// The promises that finish this phase. Empty if the rules alone do.
+    pub promises: Vec<String>,
+    /// One for each validation.
+    pub rows: Vec<Row>,
+    pub last: Option<Validation>,
+    /// In dollars, if the agent has reported any.
+    pub cost: Option<f64>,
+    pub notes: BTreeMap<String, String>,
+    /// The first turn of this phase.
+    pub(crate) phase_began: u32,
+    /// The last turns that the phase and the loop may have.
+    pub(crate) phase_cap: u32,
+    pub(crate) loop_cap: u32,
+    pub(crate) is_phase_open: bool,
+    /// Whether this iteration has been validated.
+    pub(crate) is_judged: bool,
+    pub(crate) unjudged_turn: Option<Turn>,
+    /// The agent's last word in this phase.
+    pub(crate) declared: Declared,
+    pub(crate) session: Option<(String, f64)>,
+    /// The seconds spent in turns, validations and waits.
+    pub(crate) seconds: f64,
+    /// What had been spent when the budgets were last granted.
+    pub(super) granted_at: Spent,
+    pub(crate) retries: u32,
+    pub(crate) history: History,
+    /// The turn of each attempt in `history`.
+    pub(crate) attempt_turns: Vec<u32>,
+    /// Those errors of the last validation that the one before it lacked.
+    pub(crate) new_errors: Vec<common::Record>,
+    pub(crate) trees_seen: HashSet<String>,
+    pub(crate) ledger: Ledger,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Spent {
+    pub seconds: f64,
+    pub cost: f64,
+}
+
+impl Status {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Status::Running => "running",
+            Status::Done => "done",
+            Status::Escalated => "escalated",
+            Status::Cancelled => "cancelled",
+        }
+    }
+
+    /// Whether the loop can still go on.
+    pub fn is_open(self) -> bool {
+        matches!(self, Status::Running | Status::Escalated)
+    }
+}
+
+impl State {
+    pub fn current_phase(&self) -> &Phase {
+        &self.settings.phases[self.phase]
+    }
+
+    /// The attempt of this phase that is nearest to done; of equals, the latest.
+    pub fn best(&self) -> Option<&Row> {
+        self.rows.iter().rev().take_while(|row| row.phase == self.phase).min_by_key(|row| row.rank)
+    }
+
+    pub(crate) fn new(at: u64, start: Start) -> Result<State, String> {
+        let Start { id, task_id, driver, in_repository, settings } = start;
+        let first = settings.phases.first().ok_or("the loop has no phase")?;
+        Ok(State {
+            id,
+            task_id,
+            driver,
+            in_repository,
+            started_at: at,
+            updated_at: at,
+            status: Status::Running,
+            reason: None,
+            phase: 0,
+            iteration: 1,
+            promises: first.promises.clone(),
+            rows: Vec::new(),
+            last: None,
+            cost: None,
+            notes: BTreeMap::new(),
+            phase_began: 1,
+            phase_cap: first.max_iterations,
+            loop_cap: settings.max_iterations,
+            is_phase_open: false,
+            is_judged: false,
+            unjudged_turn: None,
+            declared: Declared::default(),
+            session: None,
+            seconds: 0.0,
+            granted_at: Spent::default(),
+            retries: 0,
+            history: History::default(),
+            attempt_turns: Vec::new(),
+            new_errors: Vec::new(),
+            trees_seen: HashSet::new(),
+            ledger: Ledger::default(),
+            settings,
+        })
+    }
+
+    /// How many turns are over.
+    pub(crate) fn turns_taken(&self) -> u32 {
+        self.iteration - u32::from(!self.is_judged && self.unjudged_turn.is_none())
+    }
+
+    /// The turn that a validation made now would belong to.
+    pub(crate) fn turn_of(&self, occasion: Occasion) -> u32 {
+        if occasion == Occasion::Turn { self.iteration } else { self.turns_taken() }
+    }
+}
