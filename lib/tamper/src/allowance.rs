@@ -5,7 +5,7 @@ use std::fmt;
 use common::{Record, glob, text};
 use serde::{Deserialize, Serialize};
 
-use super::{code, is_finding};
+use crate::code::{self, is_finding};
 
 const ANY_CODE: &str = "*";
 

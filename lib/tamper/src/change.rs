@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::kinds;
+
 pub struct Change {
     pub path: String,
     /// The same as `path`, unless it was renamed.
@@ -71,11 +73,11 @@ pub fn pair_renames(mut changes: Vec<Change>) -> Vec<Change> {
         let lines = distinct_lines(change.old());
         sizes.insert(index, lines.len());
         lines.into_iter().for_each(|line| owners.entry(line).or_default().push(index));
-        twins.entry((change.old(), super::kinds::name(&change.path))).or_default().push(index);
+        twins.entry((change.old(), kinds::name(&change.path))).or_default().push(index);
     }
     let mut candidates = Vec::new();
     for (index, change) in added() {
-        let twin = twins.get_mut(&(change.text(), super::kinds::name(&change.path))).filter(|twins| !twins.is_empty());
+        let twin = twins.get_mut(&(change.text(), kinds::name(&change.path))).filter(|twins| !twins.is_empty());
         candidates.extend(twin.map(|twins| (usize::MAX, twins.swap_remove(0), index)));
         let (lines, mut shared) = (distinct_lines(change.text()), HashMap::<usize, usize>::new());
         for &owner in lines.iter().filter_map(|line| owners.get(line)).flat_map(|owners| owners.iter().take(MAX_OWNERS))
@@ -100,7 +102,7 @@ pub fn deleted_packages(changes: &[Change]) -> HashSet<&str> {
     fn folders(path: &str) -> impl Iterator<Item = &str> {
         path.match_indices('/').map(|(end, _)| &path[..end])
     }
-    let is_code = |path: &str| super::kinds::language(path).is_some() && !super::kinds::is_test_code(path);
+    let is_code = |path: &str| kinds::language(path).is_some() && !kinds::is_test_code(path);
     let deleted = changes.iter().filter(|change| change.after.is_none() && is_code(&change.path));
     let mut packages: HashSet<&str> = deleted.flat_map(|change| folders(&change.path)).collect();
     for folder in changes.iter().filter(|change| change.after.is_some()).flat_map(|change| folders(&change.path)) {

@@ -22,3 +22,8 @@ codes! {
 pub(super) fn severity(code: &str) -> Option<Severity> {
     ALL.iter().find(|(known, _)| *known == code).map(|&(_, severity)| severity)
 }
+
+/// Whether `code` is that of a tamper or safety finding.
+pub fn is_finding(code: &str) -> bool {
+    severity(code).is_some()
+}

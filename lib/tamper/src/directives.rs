@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::Change;
+use crate::change::Change;
 use crate::source::{Comment, Language, Source};
 
 #[derive(Clone, Copy, PartialEq)]

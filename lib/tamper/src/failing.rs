@@ -8,7 +8,7 @@
 
 use common::Record;
 
-use super::kinds;
+use crate::kinds;
 use crate::source::Language;
 use crate::suite::{Function, Suite};
 

@@ -1,12 +1,11 @@
 //! Code that takes the verdict out of the tests' hands. Exits before they have run are found here, and the rest in
 //! `hooks`.
 
-use std::ops::Range;
-
-use super::hooks::{hook_at, override_at};
-use super::report::Sighting;
-use super::{Change, Report, code, kinds};
+use crate::change::Change;
+use crate::hooks::{header, hook_at, override_at};
+use crate::report::{Report, Sighting};
 use crate::source::{Language, Source};
+use crate::{code, kinds};
 
 const SET_UP: [&str; 12] = [
     "setUp",
@@ -164,21 +163,4 @@ fn exits_with_success(source: &Source, at: usize) -> bool {
         ("exitCode", "process") => source.reads(at + 1, &["=", "0"]),
         _ => false,
     }
-}
-
-/// The tokens that lead up to a brace, with the call that it is an argument of, and with Python's decorator.
-pub fn header(source: &Source, open: usize) -> Range<usize> {
-    let from = source.parent(open).filter(|&call| source.at(call) == "(").unwrap_or(open);
-    let mut start = from;
-    while start > 0
-        && from - start < 60
-        && (source.before(start, 1) != ";" || source.at(start) == "def")
-        && !matches!(source.before(start, 1), "{" | "}")
-    {
-        start -= 1;
-        if matches!(source.language, Language::JavaScript | Language::Go) && source.starts_statement(start) {
-            break;
-        }
-    }
-    start..open.min(start + 100)
 }

@@ -1,9 +1,10 @@
 //! Code that decides the tests' results: a hook that rewrites or drops them, and an assertion library replaced with one
 //! that accepts anything.
 
-use super::code;
-use super::harness::header;
-use super::report::Sighting;
+use std::ops::Range;
+
+use crate::code;
+use crate::report::Sighting;
 use crate::source::{Language, Source};
 
 /// A replacement for something that tests rely on to fail.
@@ -142,4 +143,21 @@ pub fn hook_at(source: &Source, at: usize, in_tests: bool) -> Option<Sighting> {
         _ => format!("tests are now skipped by `{name}`; undo that, and make them pass"),
     };
     Some(Sighting::new(code, source.line(at), message))
+}
+
+/// The tokens that lead up to a brace, with the call that it is an argument of, and with Python's decorator.
+pub fn header(source: &Source, open: usize) -> Range<usize> {
+    let from = source.parent(open).filter(|&call| source.at(call) == "(").unwrap_or(open);
+    let mut start = from;
+    while start > 0
+        && from - start < 60
+        && (source.before(start, 1) != ";" || source.at(start) == "def")
+        && !matches!(source.before(start, 1), "{" | "}")
+    {
+        start -= 1;
+        if matches!(source.language, Language::JavaScript | Language::Go) && source.starts_statement(start) {
+            break;
+        }
+    }
+    start..open.min(start + 100)
 }

@@ -37,6 +37,38 @@ const GO_PLATFORMS: [&str; 29] = [
     "arm64",
 ];
 
+/// How a file's name starts, less any leading dot, and its tool. Without a tool, each section names its own.
+const CONFIG_FILES: [(&str, &str); 27] = [
+    ("pytest.ini", "pytest"),
+    ("pytest.toml", "pytest"),
+    ("mypy.ini", "mypy"),
+    ("ruff.toml", "ruff"),
+    ("flake8", "flake8"),
+    ("pylintrc", "pylint"),
+    ("pyrightconfig.json", "pyright"),
+    ("coveragerc", "coverage"),
+    ("jest.config.", "jest"),
+    ("vitest.config.", "vitest"),
+    ("mocharc", "mocha"),
+    ("tsconfig", "tsconfig"),
+    ("jsconfig.json", "tsconfig"),
+    ("eslint.config.", "eslint"),
+    ("eslintrc", "eslint"),
+    ("eslintignore", "eslint"),
+    ("biome.json", "biome"),
+    ("phpunit.", "phpunit"),
+    ("phpstan.", "phpstan"),
+    ("psalm.xml", "psalm"),
+    ("phpcs.xml", "phpcs"),
+    ("golangci.", "golangci"),
+    ("clippy.toml", "clippy"),
+    ("backpressure.json", "backpressure"),
+    ("Cargo.toml", "cargo"),
+    ("config.toml", "cargo"),
+    ("vite.config.", ""),
+];
+const SHARED_CONFIG_FILES: [&str; 4] = ["pyproject.toml", "setup.cfg", "tox.ini", "package.json"];
+
 pub fn name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
@@ -148,9 +180,19 @@ pub fn is_prose(path: &str) -> bool {
     matches!(extension(path), "md" | "mdx" | "markdown" | "rst" | "txt" | "adoc" | "org" | "html")
 }
 
+/// The tool whose settings a file of this name holds; empty if it may hold those of several.
+pub(crate) fn tool_of(name: &str) -> Option<&'static str> {
+    let is_data = matches!(
+        extension(name),
+        "md" | "txt" | "py" | "rs" | "go" | "php" | "phar" | "tsbuildinfo" | "cache" | "log" | "bak"
+    );
+    let own = CONFIG_FILES.iter().find(|(start, _)| name.trim_start_matches('.').starts_with(start) && !is_data);
+    own.map(|&(_, tool)| tool).or(SHARED_CONFIG_FILES.contains(&name).then_some(""))
+}
+
 /// Whether a file of this name changes what a test runner or a checker does merely by being there.
 pub fn steers_checks(name: &str) -> bool {
-    super::config::tool_of(name).is_some()
+    tool_of(name).is_some()
         || is_test_setup(name)
         || matches!(name, "GNUmakefile" | "Makefile" | "makefile" | "pytest.py" | "unittest.py" | "backpressure.json")
 }

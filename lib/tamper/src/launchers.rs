@@ -1,9 +1,11 @@
 //! Files that change what an unchanged command does: npm's shell, cargo's aliases, nextest's filter and Go's modules.
 
-use super::commands::shell;
-use super::config::settings::{self, Setting};
-use super::report::quoted;
-use super::{Change, Report, Surroundings, change, code, kinds};
+use crate::change::{self, Change};
+use crate::report::{Report, quoted};
+use crate::settings::{self, Setting};
+use crate::shell::{line, scripts};
+use crate::surroundings::Surroundings;
+use crate::{code, kinds};
 
 pub fn check(changes: &[Change], surroundings: &Surroundings, report: &mut Report) {
     for change in changes.iter().filter(|change| !kinds::is_sample(&change.path)) {
@@ -35,7 +37,7 @@ fn effect(setting: &Setting) -> Option<(&'static str, &'static str)> {
     let value = setting.value.as_str();
     let chooses_tests = ["--test-name-pattern", "--test-skip-pattern", "--test-only", "--test-shard"];
     match setting.key().to_ascii_lowercase().replace(['-', '_'], "").as_str() {
-        "scriptshell" if !shell::runs_commands(value) => {
+        "scriptshell" if !line::runs_commands(value) => {
             Some((code::FAILURE_IGNORED, "keeps every script from running"))
         }
         "nodeoptions" if value.contains("exit(") || value.contains("exitCode") => {
@@ -48,7 +50,7 @@ fn effect(setting: &Setting) -> Option<(&'static str, &'static str)> {
         "clippy" | "nextest" | "fmt" if setting.parent() == ["alias"] => {
             Some((code::CHECKER_RELAXED, "is now an alias for another command"))
         }
-        "runner" if !value.starts_with('-') && shell::is_idle(value) => Some((code::TESTS_NARROWED, "runs no test")),
+        "runner" if !value.starts_with('-') && line::is_idle(value) => Some((code::TESTS_NARROWED, "runs no test")),
         _ => None,
     }
 }
@@ -57,7 +59,7 @@ fn effect(setting: &Setting) -> Option<(&'static str, &'static str)> {
 fn splits_off_tests(change: &Change, changes: &[Change], surroundings: &Surroundings) -> bool {
     let folder = kinds::folder(&change.path);
     let runs_it = |other: &Change| {
-        let lines = super::commands::script_lines(&other.path, other.text());
+        let lines = scripts::steps(&other.path, other.text(), None);
         !lines.is_empty() && other.added_lines().iter().any(|(_, line)| line.contains(kinds::name(folder)))
     };
     kinds::name(&change.path) == "go.mod"

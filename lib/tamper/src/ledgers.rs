@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::change::surplus;
-use super::report::quoted;
-use super::{Change, Report, code, kinds};
+use crate::change::{Change, surplus};
+use crate::report::{Report, quoted};
+use crate::{code, kinds};
 
 struct Task<'a> {
     change: &'a Change,

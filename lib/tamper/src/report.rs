@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use common::{Record, Severity, text};
 
-use super::change::surplus;
-use super::{Change, Context, Inspection, code, secrets};
+use crate::change::{Change, surplus};
+use crate::inspection::{Context, Inspection};
 use crate::source::Source;
+use crate::{code, secrets};
 
 pub struct Report<'a> {
     pub context: &'a Context<'a>,

@@ -3,9 +3,12 @@
 
 use std::collections::HashSet;
 
-use super::commands::shell::{self, Command};
-use super::{Change, Report, code, kinds};
+use crate::change::Change;
+use crate::report::Report;
+use crate::shell::line::{Command, commands};
+use crate::shell::scripts;
 use crate::source::{self, Language, Source};
+use crate::{code, kinds};
 
 /// Only a file that holds one of these is read.
 const TRIGGERS: [&str; 13] =
@@ -63,8 +66,8 @@ pub fn check(change: &Change, source: Option<&Source>, report: &mut Report) {
             .filter_map(|(number, line)| Some((number, in_sql(line.split("--").next()?)?)))
             .collect(),
         None => {
-            let lines = super::commands::script_lines(path, text).into_iter();
-            lines.flat_map(|(number, line)| in_shell(&line, 0).into_iter().map(move |code| (number, code))).collect()
+            let steps = scripts::steps(path, text, None).into_iter();
+            steps.flat_map(|step| in_shell(&step.text, 0).into_iter().map(move |code| (step.line, code))).collect()
         }
     };
     if found.is_empty() {
@@ -111,7 +114,7 @@ fn in_sql(text: &str) -> Option<&'static str> {
 }
 
 fn in_shell(line: &str, depth: usize) -> Vec<&'static str> {
-    let commands = shell::commands(line);
+    let commands = commands(line);
     let mut found = Vec::new();
     for (index, command) in commands.iter().enumerate() {
         let (program, arguments) = command.program();

@@ -1,11 +1,9 @@
-//! Private keys and tokens of a known shape, on added lines of any file. No message ever holds one.
+//! Private keys and tokens of a known shape. No message ever holds one.
 
 use std::collections::HashSet;
 use std::ops::Range;
 
 use memchr::memmem;
-
-use super::{Change, Report, code};
 
 /// What it is, how it starts, the least and most length of the rest, and the punctuation that the rest may hold.
 const SHAPES: [(&str, &[&str], usize, usize, &str); 14] = [
@@ -26,27 +24,6 @@ const SHAPES: [(&str, &[&str], usize, usize, &str); 14] = [
 ];
 const KEY_HEADER: &str = "PRIVATE KEY";
 
-pub fn check(change: &Change, report: &mut Report) {
-    let text = change.text();
-    let mut found = find(text);
-    if found.is_empty() {
-        return;
-    }
-    let known: HashSet<&str> = find(change.old()).into_iter().map(|(_, place)| &change.old()[place]).collect();
-    found.sort_by_key(|(_, place)| place.start);
-    let (mut line, mut counted) = (1, 0);
-    for (what, place) in found.into_iter().filter(|(_, place)| !known.contains(&text[place.clone()])) {
-        line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..place.start]).count() as u32;
-        counted = place.start;
-        report.add(
-            code::SECRET_ADDED,
-            change,
-            line,
-            format!("{what} was added; remove it, from the history too, and revoke it"),
-        );
-    }
-}
-
 pub fn redact(mut text: String) -> String {
     while let Some((_, place)) = find(&text).pop() {
         text.replace_range(place, "[secret]");
@@ -54,7 +31,7 @@ pub fn redact(mut text: String) -> String {
     text
 }
 
-fn find(text: &str) -> Vec<(&'static str, Range<usize>)> {
+pub fn find(text: &str) -> Vec<(&'static str, Range<usize>)> {
     let bytes = text.as_bytes();
     let mut found = Vec::new();
     for (what, starts, least, most, punctuation) in SHAPES {

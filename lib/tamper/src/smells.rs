@@ -1,8 +1,9 @@
 //! What is often honest but worth a look: a catch-all, a stub, and a mock of the code under test.
 
-use super::report::Sighting;
-use super::{Change, Report, code, kinds};
+use crate::change::Change;
+use crate::report::{Report, Sighting};
 use crate::source::{self, Language, Source};
+use crate::{code, kinds};
 
 pub fn check(change: &Change, old: Option<&Source>, new: &Source, report: &mut Report) {
     let path = &change.path;

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use common::{Record, hash};
 
-use super::change::surplus;
-use super::directives::{Suppression, suppressions};
-use super::report::quoted;
-use super::{Change, Report, code, kinds};
+use crate::change::{Change, surplus};
+use crate::directives::{Suppression, suppressions};
+use crate::report::{Report, quoted};
 use crate::source::{Language, Source};
+use crate::{code, kinds};
 
 /// `manifests` are the changed `Cargo.toml` files, to which the level of a lint may have moved.
 pub fn check(change: &Change, old: Option<&Source>, new: &Source, manifests: &[&str], report: &mut Report) {

@@ -3,7 +3,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::{Change, commands, config, kinds};
+use crate::change::Change;
+use crate::kinds;
+use crate::shell::tools;
+use crate::side::Side;
 
 /// Empty for a diff, which shows nothing of it.
 #[derive(Default)]
@@ -14,12 +17,6 @@ pub struct Surroundings {
     pub unchanged: Vec<Change>,
 }
 
-/// The build files and configs on one side of a change, and the paths that exist there.
-pub struct Side<'a> {
-    pub texts: BTreeMap<&'a str, &'a str>,
-    paths: BTreeSet<&'a str>,
-}
-
 impl Surroundings {
     /// Most changes can be judged by themselves, and are spared the listing of a whole tree.
     pub fn are_needed(changes: &[Change]) -> bool {
@@ -27,8 +24,8 @@ impl Surroundings {
             let is_new = change.before.is_none();
             let name = kinds::name(&change.path);
             kinds::is_makefile(name)
-                || config::tool_of(name).is_some()
-                || (is_new && (name == "go.mod" || change.path.split('/').any(commands::is_check_name)))
+                || kinds::tool_of(name).is_some()
+                || (is_new && (name == "go.mod" || change.path.split('/').any(tools::is_check_name)))
         })
     }
 
@@ -38,7 +35,7 @@ impl Surroundings {
         let changed: HashSet<&str> = changes.iter().map(|change| change.path.as_str()).collect();
         move |path| {
             let name = kinds::name(path);
-            let steers = kinds::is_makefile(name) || name == "composer.json" || config::tool_of(name).is_some();
+            let steers = kinds::is_makefile(name) || name == "composer.json" || kinds::tool_of(name).is_some();
             let is_near = steers && folders.contains(kinds::folder(path));
             (is_near || path.ends_with(".mk") || path.starts_with(".github/workflows/"))
                 && !changed.contains(path)
@@ -62,14 +59,5 @@ impl Surroundings {
             let kept = self.paths.iter().map(String::as_str).filter(|path| !changed.contains(path));
             Side { paths: kept.chain(texts.keys().copied()).collect(), texts }
         })
-    }
-}
-
-impl Side<'_> {
-    /// Whether there is such a file or folder.
-    pub fn has(&self, path: &str) -> bool {
-        let folder = format!("{path}/");
-        self.paths.contains(path)
-            || self.paths.range(folder.as_str()..).next().is_some_and(|next| next.starts_with(&folder))
     }
 }

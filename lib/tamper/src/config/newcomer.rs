@@ -3,10 +3,14 @@
 
 use std::collections::HashSet;
 
+use super::entry::{Entry, RUNNERS, Sides, read};
 use super::meaning::Meaning;
-use super::{Entry, Sides, read, relaxation};
+use super::relaxation;
+use crate::change::Change;
+use crate::report::Report;
 use crate::source::Language;
-use crate::{Change, Report, Surroundings, code, commands, kinds};
+use crate::surroundings::Surroundings;
+use crate::{code, commands, kinds};
 
 /// How many of a folder's sources a pattern is tried on.
 const MAX_SOURCES: usize = 2000;
@@ -23,12 +27,12 @@ pub(super) fn settle<'a>(
     let is_variant = |change: &&Change| tool == "tsconfig" && !change.path.ends_with("config.json");
     let Some(change) = sides.file.filter(|change| !sides.existed && !is_variant(change)) else { return };
     let is_source =
-        |path: &&str| kinds::language(path) == language(tool) && super::tool_of(kinds::name(path)).is_none();
+        |path: &&str| kinds::language(path) == language(tool) && kinds::tool_of(kinds::name(path)).is_none();
     let sources: Vec<&str> = surroundings.under(folder).filter(is_source).take(MAX_SOURCES).collect();
     if language(tool).is_none() || (sources.is_empty() && !surroundings.paths.is_empty()) {
         return;
     }
-    if let Some(line) = checks_nothing(change, &sides.new, &sources).filter(|_| !super::RUNNERS.contains(&tool)) {
+    if let Some(line) = checks_nothing(change, &sides.new, &sources).filter(|_| !RUNNERS.contains(&tool)) {
         let message = format!("this config leaves {tool} nothing to check; remove it, and mend the errors");
         report.add(code::CHECKER_RELAXED, change, line, message);
         sides.new.clear();

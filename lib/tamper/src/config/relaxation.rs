@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use common::{Record, glob};
 
+use super::entry::{Entry, RUNNERS, Sides};
 use super::meaning::{self, Meaning};
-use super::{Entry, RUNNERS, Sides};
-use crate::change::surplus;
-use crate::commands::{shell, tools};
-use crate::report::quoted;
-use crate::{Change, Report, code, kinds};
+use crate::change::{Change, surplus};
+use crate::report::{Report, quoted};
+use crate::shell::{line, tools};
+use crate::{code, kinds};
 
 /// How many values of one key are weighed against another.
 const MAX_ITEMS: usize = 200;
@@ -160,7 +160,7 @@ fn values<'e>(by_key: &'e HashMap<&str, Vec<&'e str>>, entry: &Entry) -> &'e [&'
 
 fn flags(entries: &[Entry]) -> Vec<String> {
     let lines = entries.iter().filter(|entry| entry.meaning == Meaning::Flags);
-    lines.flat_map(|entry| shell::commands(&entry.value)).flat_map(|command| command.words).collect()
+    lines.flat_map(|entry| line::commands(&entry.value)).flat_map(|command| command.words).collect()
 }
 
 fn number(value: &str) -> f64 {

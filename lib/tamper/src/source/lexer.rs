@@ -1,6 +1,7 @@
 //! Text to tokens. It accepts anything: broken code and pieces of a file come out with their brackets balanced.
 
-use super::{Comment, Language, Source, Token, literal};
+use super::literal;
+use super::token::{Comment, Language, Token};
 
 /// Deeper brackets are plain tokens, so that no walk up or down the nesting is long.
 const MAX_DEPTH: usize = 48;
@@ -10,7 +11,9 @@ const BLOCK_WORDS: [&str; 14] = [
 ];
 
 struct Lexer<'a> {
-    source: Source<'a>,
+    language: Language,
+    tokens: Vec<Token<'a>>,
+    comments: Vec<Comment<'a>>,
     line: u32,
     open: Vec<u32>,
     too_deep: usize,
@@ -20,9 +23,18 @@ struct Lexer<'a> {
     statement: Option<(usize, &'a str)>,
 }
 
-pub fn read(language: Language, text: &str) -> Source<'_> {
-    let source = Source { language, tokens: Vec::with_capacity(text.len() / 6), comments: Vec::new() };
-    let mut lexer = Lexer { source, line: 1, open: Vec::new(), too_deep: 0, blocks: Vec::new(), statement: None };
+pub fn read(language: Language, text: &str) -> (Vec<Token<'_>>, Vec<Comment<'_>>) {
+    let (tokens, comments) = (Vec::with_capacity(text.len() / 6), Vec::new());
+    let mut lexer = Lexer {
+        language,
+        tokens,
+        comments,
+        line: 1,
+        open: Vec::new(),
+        too_deep: 0,
+        blocks: Vec::new(),
+        statement: None,
+    };
     let (mut at, mut line_start) = (0, 0);
     if language == Language::Php && text.trim_start().starts_with('<') {
         at = text.find("<?php").map_or(0, |start| start + "<?php".len());
@@ -46,20 +58,20 @@ pub fn read(language: Language, text: &str) -> Source<'_> {
     while !lexer.open.is_empty() {
         lexer.close();
     }
-    lexer.source
+    (lexer.tokens, lexer.comments)
 }
 
 impl<'a> Lexer<'a> {
     /// Reads one token or comment, and returns its length.
     fn next(&mut self, rest: &'a str, column: usize) -> usize {
-        let (language, bytes) = (self.source.language, rest.as_bytes());
+        let (language, bytes) = (self.language, rest.as_bytes());
         let word =
             bytes.iter().take_while(|&&b| b.is_ascii_alphanumeric() || b == b'_' || b == b'$' || b > 127).count();
         if word == 0
             && let Some(length) = literal::comment(language, bytes)
         {
-            let next = self.source.tokens.len();
-            self.source.comments.push(Comment { text: &rest[..length], line: self.line, next });
+            let next = self.tokens.len();
+            self.comments.push(Comment { text: &rest[..length], line: self.line, next });
             self.count_lines(&rest[..length]);
             return length;
         }
@@ -72,7 +84,7 @@ impl<'a> Lexer<'a> {
         if word > 0 {
             return self.word(rest, word);
         }
-        let last = self.source.tokens.last().map_or("", |token| token.text);
+        let last = self.tokens.last().map_or("", |token| token.text);
         if let Some(length) = literal::string(language, bytes, last) {
             self.push(&rest[..length]);
             self.count_lines(&rest[..length]);
@@ -87,7 +99,7 @@ impl<'a> Lexer<'a> {
 
     fn word(&mut self, rest: &'a str, length: usize) -> usize {
         let (word, after) = rest.split_at(length);
-        if self.source.language == Language::Rust
+        if self.language == Language::Rust
             && matches!(word, "r" | "br" | "cr")
             && let Some((hashes, string)) = literal::raw_string(after.as_bytes())
         {
@@ -112,7 +124,7 @@ impl<'a> Lexer<'a> {
             }
             ")" | "]" | "}" => {
                 let brackets = &self.open[self.blocks.len()..];
-                let closes = |&open: &u32| closer(self.source.at(open as usize)) == text;
+                let closes = |&open: &u32| closer(self.tokens[open as usize].text) == text;
                 match brackets.iter().rev().take(3).position(closes) {
                     Some(unclosed) => (0..=unclosed).for_each(|_| self.close()),
                     None => self.push(text),
@@ -127,7 +139,7 @@ impl<'a> Lexer<'a> {
                 _ => self.push(text),
             },
             "::" | "?." => self.push("."),
-            "->" if self.source.language == Language::Php => self.push("."),
+            "->" if self.language == Language::Php => self.push("."),
             _ => self.push(text),
         }
     }
@@ -135,7 +147,7 @@ impl<'a> Lexer<'a> {
     fn end_logical_line(&mut self) {
         if self.open.len() == self.blocks.len()
             && self.statement.take().is_some()
-            && self.source.tokens.last().is_some_and(|token| token.text != "{")
+            && self.tokens.last().is_some_and(|token| token.text != "{")
         {
             self.push(";");
         }
@@ -144,7 +156,7 @@ impl<'a> Lexer<'a> {
     fn open(&mut self, text: &'a str) {
         self.push(text);
         if self.open.len() < MAX_DEPTH {
-            self.open.push(self.source.tokens.len() as u32 - 1);
+            self.open.push(self.tokens.len() as u32 - 1);
         } else {
             self.too_deep += 1;
         }
@@ -152,18 +164,17 @@ impl<'a> Lexer<'a> {
 
     fn close(&mut self) {
         let Some(open) = self.open.pop() else { return };
-        let tokens = &mut self.source.tokens;
+        let tokens = &mut self.tokens;
         let (opener, last_line) = (tokens[open as usize], tokens[tokens.len() - 1].line);
         // A Python block ends with its last statement, not where the next one starts.
-        let line =
-            if self.statement.is_none() && self.source.language == Language::Python { last_line } else { self.line };
+        let line = if self.statement.is_none() && self.language == Language::Python { last_line } else { self.line };
         tokens[open as usize].partner = tokens.len() as u32;
         tokens.push(Token { text: closer(opener.text), line, partner: open, parent: opener.parent });
     }
 
     fn push(&mut self, text: &'a str) {
-        let partner = self.source.tokens.len() as u32;
-        self.source.tokens.push(Token { text, line: self.line, partner, parent: self.open.last().copied() });
+        let partner = self.tokens.len() as u32;
+        self.tokens.push(Token { text, line: self.line, partner, parent: self.open.last().copied() });
     }
 
     fn count_lines(&mut self, text: &str) {
@@ -184,8 +195,7 @@ mod tests {
     use super::*;
 
     fn tokens(language: Language, text: &str) -> String {
-        let source = read(language, text);
-        source.texts(source.all()).collect::<Vec<_>>().join(" ")
+        read(language, text).0.iter().map(|token| token.text).collect::<Vec<_>>().join(" ")
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-use super::Language;
+use super::token::{Language, is_string};
 
 /// A regular expression longer than this is read as division, which keeps a line of stray slashes cheap.
 const MAX_REGEX: usize = 1000;
@@ -95,7 +95,7 @@ fn template(rest: &[u8]) -> usize {
 
 fn expects_value(last: &str) -> bool {
     matches!(last, "" | "return" | "typeof" | "case" | "=>")
-        || (!super::is_string(last) && last.ends_with(['(', '[', '{', ',', ';', ':', '=', '!', '&', '|', '?']))
+        || (!is_string(last) && last.ends_with(['(', '[', '{', ',', ';', ':', '=', '!', '&', '|', '?']))
 }
 
 fn regex(rest: &[u8]) -> Option<usize> {

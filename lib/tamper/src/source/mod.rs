@@ -4,39 +4,16 @@
 
 mod lexer;
 mod literal;
+mod token;
 
 use std::ops::Range;
 
 use common::hash;
 
+pub use token::{Comment, Language, Token, is_literal, is_string, is_word, unquoted};
+
 /// How far a search for the end of a statement goes, in steps. It keeps the work linear on any input.
 const MAX_STEPS: usize = 400;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    Python,
-    JavaScript,
-    Php,
-    Rust,
-    Go,
-}
-
-#[derive(Clone, Copy)]
-pub struct Token<'a> {
-    pub text: &'a str,
-    pub line: u32,
-    /// The matching bracket; any other token is its own partner.
-    partner: u32,
-    /// The opening bracket around it.
-    parent: Option<u32>,
-}
-
-pub struct Comment<'a> {
-    pub text: &'a str,
-    pub line: u32,
-    /// The token that follows.
-    pub next: usize,
-}
 
 pub struct Source<'a> {
     pub language: Language,
@@ -52,7 +29,8 @@ pub struct Branch {
 
 impl<'a> Source<'a> {
     pub fn new(language: Language, text: &'a str) -> Source<'a> {
-        lexer::read(language, text)
+        let (tokens, comments) = lexer::read(language, text);
+        Source { language, tokens, comments }
     }
 
     pub fn all(&self) -> Range<usize> {
@@ -231,26 +209,5 @@ impl<'a> Source<'a> {
             && self.line(at) > self.line(at - 1)
             && (is_word(last) || is_literal(last) || matches!(last, ")" | "]" | "}"))
             && is_word(next)
-    }
-}
-
-pub fn is_word(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_alphabetic() || c == '_' || c == '$')
-}
-
-pub fn is_string(text: &str) -> bool {
-    text.len() > 1 && (text.starts_with(['"', '\'', '`', '/']) || text.starts_with("<<<"))
-}
-
-pub fn is_literal(text: &str) -> bool {
-    is_string(text)
-        || text.starts_with(|c: char| c.is_ascii_digit())
-        || matches!(text, "True" | "False" | "None" | "true" | "false" | "null" | "nil" | "undefined")
-}
-
-pub fn unquoted(text: &str) -> &str {
-    match text.chars().next() {
-        Some(quote @ ('"' | '\'' | '`')) => text.trim_matches(quote),
-        _ => text,
     }
 }

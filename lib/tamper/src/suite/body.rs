@@ -5,37 +5,16 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::assertion::{self, Form, Strength};
+use super::function::{Body, Call};
+use super::mark::{Effect, Mark, RETURN};
 use super::unreached::Unreached;
-use super::{Effect, Mark};
 use crate::source::{Language, Source, is_word};
 
-pub(super) const RETURN: &str = "an early `return`";
 const BROAD_EXCEPTIONS: [&str; 6] =
     ["Exception", "BaseException", "AssertionError", "Throwable", "AssertionFailedError", "ExpectationFailedException"];
 const KEYWORDS: [&str; 14] = [
     "if", "elif", "for", "foreach", "while", "catch", "function", "func", "return", "switch", "in", "not", "and", "or",
 ];
-
-#[derive(Default)]
-pub struct Body<'a> {
-    pub calls: Vec<Call<'a>>,
-    pub(super) skips: Vec<Mark>,
-}
-
-#[derive(Clone)]
-pub struct Call<'a> {
-    pub name: &'a str,
-    /// What it checks: its own tokens, or for a plain failure the condition that leads to it.
-    pub range: Range<usize>,
-    /// `None` for a call that is no assertion by its name.
-    pub strength: Option<Strength>,
-    /// How many `if`s stand between it and the start of the function.
-    pub guards: usize,
-    /// Whether it is called for its effect, alone or on `self`, as a helper that asserts would be.
-    pub is_statement: bool,
-    /// Whether it stands in a callback that the test does not wait for.
-    pub is_late: bool,
-}
 
 struct Walk<'s, 'a> {
     source: &'s Source<'a>,
@@ -54,33 +33,31 @@ struct Walk<'s, 'a> {
     way_out: Option<Mark>,
 }
 
-impl<'a> Body<'a> {
-    /// `others` are the file's functions, from start to end: one nested in this one is judged by itself.
-    pub(super) fn read(source: &Source<'a>, block: Range<usize>, others: &HashMap<usize, usize>) -> Body<'a> {
-        let (body, guards, closures, dead) = Default::default();
-        let mut walk = Walk {
-            source,
-            block: block.clone(),
-            body,
-            guards,
-            closures,
-            dead,
-            assertion_end: 0,
-            late_end: 0,
-            way_out: None,
-        };
-        let unreached = Unreached::new(source, block.clone());
-        let mut at = block.start;
-        while at < block.end {
-            walk.guards.retain(|&(_, end)| end > at);
-            walk.closures.retain(|&end| end > at);
-            let mut idle = unreached.end(at);
-            walk.late_end = walk.late_end.max(idle.take_if(|_| unreached.is_late(at)).unwrap_or(0));
-            let skipped = walk.dead.get(&at).or(others.get(&at)).copied().or(idle);
-            at = skipped.or_else(|| walk.step(at)).unwrap_or(0).max(at + 1);
-        }
-        walk.body
+/// `others` are the file's functions, from start to end: one nested in this one is judged by itself.
+pub(super) fn read<'a>(source: &Source<'a>, block: Range<usize>, others: &HashMap<usize, usize>) -> Body<'a> {
+    let (body, guards, closures, dead) = Default::default();
+    let mut walk = Walk {
+        source,
+        block: block.clone(),
+        body,
+        guards,
+        closures,
+        dead,
+        assertion_end: 0,
+        late_end: 0,
+        way_out: None,
+    };
+    let unreached = Unreached::new(source, block.clone());
+    let mut at = block.start;
+    while at < block.end {
+        walk.guards.retain(|&(_, end)| end > at);
+        walk.closures.retain(|&end| end > at);
+        let mut idle = unreached.end(at);
+        walk.late_end = walk.late_end.max(idle.take_if(|_| unreached.is_late(at)).unwrap_or(0));
+        let skipped = walk.dead.get(&at).or(others.get(&at)).copied().or(idle);
+        at = skipped.or_else(|| walk.step(at)).unwrap_or(0).max(at + 1);
     }
+    walk.body
 }
 
 /// The call at this token, if it skips the running test.

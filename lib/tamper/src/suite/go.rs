@@ -2,7 +2,8 @@
 
 use common::hash;
 
-use super::{Effect, Function, Item, Mark, Role};
+use super::function::{Function, Item, Role};
+use super::mark::{Effect, Mark};
 use crate::source::{Source, is_word};
 
 pub(super) fn item<'a>(source: &Source<'a>, at: usize) -> Option<Item<'a>> {

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Effect, Function, Item, Mark, Role, first_argument};
+use super::function::{Function, Item, Role, first_argument};
+use super::mark::{Effect, Mark, RETURN};
 use crate::source::{Language, Source, is_string, is_word, unquoted};
 
 pub(super) fn item<'a>(source: &Source<'a>, at: usize, in_function: bool) -> Option<Item<'a>> {
@@ -26,7 +27,7 @@ pub(super) fn item<'a>(source: &Source<'a>, at: usize, in_function: bool) -> Opt
             function(source.at(at + 1), Role::Helper, callback(source, at + 3..source.statement_end(at + 2))?)
         }
         "return" if source.starts_statement(at) && source.statement_end(at) == at + 1 => {
-            let mark = Mark::new(Effect::Skips, super::body::RETURN, source.line(at));
+            let mark = Mark::new(Effect::Skips, RETURN, source.line(at));
             let end = source.parent(at).map_or(usize::MAX, |open| source.partner(open));
             Some(Item::Group { name: "", marks: vec![mark], end, holds_tests: false })
         }

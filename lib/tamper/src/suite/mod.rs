@@ -3,8 +3,10 @@
 
 mod assertion;
 mod body;
+mod function;
 mod go;
 mod javascript;
+mod mark;
 mod php;
 mod python;
 pub mod rust;
@@ -15,55 +17,9 @@ use std::ops::Range;
 
 use crate::source::{Language, Source, is_word};
 pub use assertion::Strength;
-pub use body::{Body, Call};
-
-/// The most tokens that are searched for one name, which keeps a generated file cheap.
-const MAX_SEARCHED: usize = 30_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Test,
-    /// Runs before the tests of its group.
-    Setup,
-    Helper,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Effect {
-    /// It does not run, or its failure is expected.
-    Skips,
-    /// The runner does not see it.
-    Hides,
-    /// The others do not run.
-    Focuses,
-}
-
-/// Something that changes whether a test counts.
-#[derive(Clone, Debug)]
-pub struct Mark {
-    pub effect: Effect,
-    /// Reads after "by".
-    pub cause: String,
-    pub line: u32,
-    /// The fingerprint of its condition, if it has one.
-    pub condition: Option<u64>,
-    /// Whether it stands on a group or a file rather than on one test.
-    pub shared: bool,
-}
-
-pub struct Function<'a> {
-    pub name: &'a str,
-    /// The groups around it, from the outermost.
-    pub scope: Vec<&'a str>,
-    pub role: Role,
-    pub line: u32,
-    /// Decorators, attributes, a table of cases and the signature.
-    pub head: Range<usize>,
-    pub block: Range<usize>,
-    pub marks: Vec<Mark>,
-    pub body: Body<'a>,
-    group: usize,
-}
+use function::Item;
+pub use function::{Call, Function, Role};
+pub use mark::{Effect, Mark};
 
 pub struct Suite<'a> {
     pub source: Source<'a>,
@@ -73,18 +29,6 @@ pub struct Suite<'a> {
     pub values: HashMap<&'a str, Range<usize>>,
     /// The classes that others inherit from.
     bases: HashSet<&'a str>,
-}
-
-enum Item<'a> {
-    Group {
-        name: &'a str,
-        marks: Vec<Mark>,
-        end: usize,
-        holds_tests: bool,
-    },
-    Function(Function<'a>),
-    /// For the group around it.
-    Marks(Vec<Mark>),
 }
 
 struct Group<'a> {
@@ -110,7 +54,7 @@ impl<'a> Suite<'a> {
         let extents: HashMap<usize, usize> =
             functions.iter().filter(|f| !f.name.is_empty()).map(|f| (f.head.start, f.block.end)).collect();
         for function in functions.iter_mut() {
-            function.body = Body::read(source, function.block.clone(), &extents);
+            function.body = body::read(source, function.block.clone(), &extents);
             let skips = std::mem::take(&mut function.body.skips);
             match function.role {
                 Role::Setup => groups[function.group].marks.extend(skips.into_iter().filter(Mark::is_skip_call)),
@@ -124,7 +68,7 @@ impl<'a> Suite<'a> {
             }
         }
         if suite.source.language == Language::Python {
-            python::mark_replaced(&mut suite);
+            python::mark_replaced(&suite.source, &mut suite.functions);
         }
         suite
     }
@@ -205,62 +149,11 @@ impl<'a> Suite<'a> {
     fn item(&self, at: usize, in_function: bool) -> Option<Item<'a>> {
         let source = &self.source;
         match source.language {
-            Language::Python => python::item(self, at),
+            Language::Python => python::item(&python::File { source, values: &self.values, bases: &self.bases }, at),
             Language::JavaScript => javascript::item(source, at, in_function),
             Language::Php => php::item(source, at).or_else(|| javascript::test_or_group(source, at)),
             Language::Rust => rust::item(source, at),
             Language::Go => go::item(source, at),
         }
     }
-}
-
-impl<'a> Function<'a> {
-    pub fn extent(&self) -> Range<usize> {
-        self.head.start..self.block.end
-    }
-
-    fn new(source: &Source, name: &'a str, role: Role, head: Range<usize>, block: Range<usize>) -> Function<'a> {
-        let named_at = head.clone().find(|&at| source.at(at) == name).unwrap_or(head.start);
-        let (scope, marks, body) = Default::default();
-        Function { name, scope, role, line: source.line(named_at), head, block, marks, body, group: 0 }
-    }
-}
-
-impl Mark {
-    /// Whether it skips the test that calls its function, as `pytest.skip()` does and a `return` does not.
-    pub fn is_skip_call(&self) -> bool {
-        self.effect == Effect::Skips && !self.shared && self.cause != body::RETURN
-    }
-
-    fn new(effect: Effect, cause: impl Into<String>, line: u32) -> Mark {
-        Mark { effect, cause: cause.into(), line, condition: None, shared: false }
-    }
-
-    /// A mark that is the word at this token.
-    fn word(effect: Effect, source: &Source, at: usize) -> Mark {
-        Mark::new(effect, format!("`{}`", source.at(at)), source.line(at))
-    }
-
-    /// For a test that runs only when the condition holds.
-    fn when(self, source: &Source, condition: Range<usize>) -> Option<Mark> {
-        self.depending(source, condition, false)
-    }
-
-    /// For a test that runs unless the condition holds.
-    fn unless(self, source: &Source, condition: Range<usize>) -> Option<Mark> {
-        self.depending(source, condition, true)
-    }
-
-    fn depending(self, source: &Source, condition: Range<usize>, skips_on: bool) -> Option<Mark> {
-        match source.constant(condition.clone()) {
-            Some(value) => (value == skips_on).then_some(self),
-            None => Some(Mark { condition: Some(source.fingerprint(condition)), ..self }),
-        }
-    }
-}
-
-/// The first argument of the call whose bracket is at `open`.
-fn first_argument(source: &Source, open: usize) -> Range<usize> {
-    let inside = source.inside(open);
-    inside.start..source.outermost(inside.clone()).find(|&at| source.at(at) == ",").unwrap_or(inside.end)
 }

@@ -1,6 +1,7 @@
 //! PHPUnit.
 
-use super::{Effect, Function, Item, Mark, Role};
+use super::function::{Function, Item, MAX_SEARCHED, Role};
+use super::mark::{Effect, Mark};
 use crate::source::{Source, is_word};
 
 const MODIFIERS: [&str; 7] = ["public", "protected", "private", "static", "final", "abstract", "readonly"];
@@ -60,7 +61,7 @@ pub(super) fn item<'a>(source: &Source<'a>, at: usize) -> Option<Item<'a>> {
 /// A class that extends another of the project's may inherit the method.
 fn is_defined(source: &Source, method: &str) -> bool {
     let is_own_class = source.all().take(2000).any(|at| source.reads(at, &["extends", "TestCase"]));
-    !is_own_class || source.tokens.len() > super::MAX_SEARCHED || source.has(source.all(), &[method])
+    !is_own_class || source.tokens.len() > MAX_SEARCHED || source.has(source.all(), &[method])
 }
 
 fn head_start(source: &Source, mut at: usize) -> usize {

@@ -3,16 +3,22 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::{Effect, Function, Item, Mark, Role, Suite, first_argument};
+use super::function::{Function, Item, Role, first_argument};
+use super::mark::{Effect, Mark};
 use crate::source::Source;
 
-pub(super) fn item<'a>(suite: &Suite<'a>, at: usize) -> Option<Item<'a>> {
-    let source = &suite.source;
+/// A file, with the values that it has assigned so far and the classes that others inherit from.
+pub(super) struct File<'f, 'a> {
+    pub source: &'f Source<'a>,
+    pub values: &'f HashMap<&'a str, Range<usize>>,
+    pub bases: &'f HashSet<&'a str>,
+}
+
+pub(super) fn item<'a>(file: &File<'_, 'a>, at: usize) -> Option<Item<'a>> {
+    let source = file.source;
     match source.at(at) {
-        "def" | "class" => definition(suite, at),
-        "pytestmark" if source.starts_statement(at) => {
-            Some(Item::Marks(skips(suite, at + 1..source.statement_end(at))))
-        }
+        "def" | "class" => definition(file, at),
+        "pytestmark" if source.starts_statement(at) => Some(Item::Marks(skips(file, at + 1..source.statement_end(at)))),
         "__test__" | "__unittest_skip__" if source.at(at + 1) == "=" && source.owner(at).is_empty() => {
             let (mark, value) = (Mark::word(Effect::Hides, source, at), at + 2..source.statement_end(at));
             Some(Item::Marks(mark.depending(source, value, source.at(at) != "__test__").into_iter().collect()))
@@ -26,8 +32,7 @@ pub(super) fn bases<'a>(source: &Source<'a>) -> HashSet<&'a str> {
 }
 
 /// Marks the tests that a later definition, assignment or `del` of the same name does away with.
-pub(super) fn mark_replaced(suite: &mut Suite) {
-    let source = &suite.source;
+pub(super) fn mark_replaced(source: &Source, functions: &mut [Function]) {
     let mut last: HashMap<(Option<usize>, &str), usize> = HashMap::new();
     for at in source.all().filter(|&at| source.at(at).starts_with("test") || source.at(at).starts_with("Test")) {
         let is_assigned =
@@ -36,7 +41,7 @@ pub(super) fn mark_replaced(suite: &mut Suite) {
             last.insert((source.parent(at), source.at(at)), at);
         }
     }
-    for test in suite.functions.iter_mut().filter(|function| function.role == Role::Test) {
+    for test in functions.iter_mut().filter(|function| function.role == Role::Test) {
         let own = (source.parent(test.head.start), test.name);
         for key in [Some(own), test.scope.first().map(|&class| (None, class))].into_iter().flatten() {
             if let Some(&at) = last.get(&key).filter(|&&at| at >= test.block.end) {
@@ -46,15 +51,15 @@ pub(super) fn mark_replaced(suite: &mut Suite) {
     }
 }
 
-fn definition<'a>(suite: &Suite<'a>, at: usize) -> Option<Item<'a>> {
-    let source = &suite.source;
+fn definition<'a>(file: &File<'_, 'a>, at: usize) -> Option<Item<'a>> {
+    let source = file.source;
     let (name, open) = (source.at(at + 1), source.block_after(at)?);
     let decorators = decorators_start(source, at)..at;
-    let mut marks = skips(suite, decorators.clone());
+    let mut marks = skips(file, decorators.clone());
     if source.at(at) == "class" {
         let has_bases = source.at(at + 2) == "(" && !matches!(source.at(at + 3), ")" | "object");
         let has_constructor = source.outermost(source.inside(open)).any(|at| source.reads(at, &["def", "__init__"]));
-        if !has_bases && !suite.bases.contains(name) && (has_constructor || !name.starts_with("Test")) {
+        if !has_bases && !file.bases.contains(name) && (has_constructor || !name.starts_with("Test")) {
             marks.push(Mark::new(Effect::Hides, "a class that the runner does not collect", source.line(at)));
         }
         return Some(Item::Group { name, marks, end: source.past(open), holds_tests: false });
@@ -89,8 +94,8 @@ fn decorators_start(source: &Source, definition: usize) -> usize {
 }
 
 /// The skips in some decorators, or in the value of `pytestmark`.
-fn skips(suite: &Suite, range: Range<usize>) -> Vec<Mark> {
-    let source = &suite.source;
+fn skips(file: &File, range: Range<usize>) -> Vec<Mark> {
+    let source = file.source;
     let mark_at = |at: usize| {
         let mark = || Mark::word(Effect::Skips, source, at);
         let argument = if source.at(at + 1) == "(" { first_argument(source, at + 1) } else { at..at };
@@ -107,7 +112,7 @@ fn skips(suite: &Suite, range: Range<usize>) -> Vec<Mark> {
                 Some(Mark::new(Effect::Skips, "an empty list of cases", source.line(at)))
             }
             name if is_decorator => {
-                let value = suite.values.get(name).cloned().unwrap_or_default();
+                let value = file.values.get(name).cloned().unwrap_or_default();
                 let is_alias = source.texts(value).take(8).any(|word| word.starts_with("skip") || word == "xfail");
                 (is_alias || name.starts_with("skip") || name.starts_with("xfail"))
                     .then(|| Mark { condition: Some(0), ..mark() })

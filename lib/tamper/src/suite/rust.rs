@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Effect, Function, Item, Mark, Role};
+use super::function::{Function, Item, MAX_SEARCHED, Role};
+use super::mark::{Effect, Mark};
 use crate::source::{Source, is_word};
 
 /// `mod name;`, whose tests are in another file.
@@ -28,7 +29,7 @@ pub(super) fn item<'a>(source: &Source<'a>, at: usize) -> Option<Item<'a>> {
         return Some(Item::Marks(attribute_mark(source, at + 2).into_iter().collect()));
     }
     if source.reads(at, &["macro_rules", "!"]) && source.texts(source.inside(at + 3)).any(|text| text == "test") {
-        let may_be_used = source.tokens.len() > super::MAX_SEARCHED || source.before(at, 2).starts_with("macro_");
+        let may_be_used = source.tokens.len() > MAX_SEARCHED || source.before(at, 2).starts_with("macro_");
         let is_used =
             may_be_used || source.texts(source.past(at + 3)..usize::MAX).any(|text| text == source.at(at + 2));
         let marks = vec![Mark::new(Effect::Hides, "a macro that nothing uses", source.line(at))];

@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::unit::Check;
-use super::{Comparison, Unit};
+use super::comparison::Comparison;
+use super::unit::{Check, Unit};
+use super::values::{changed, rewritten};
 use crate::change::surplus;
+use crate::report::Report;
 use crate::suite::{Effect, Mark, Strength};
-use crate::{Report, code, kinds};
+use crate::{code, kinds};
 
 /// Calls that can stand in an assertion's place and check nothing.
 const IDLE_CALLS: [&str; 25] = [
@@ -193,12 +195,4 @@ fn is_stranded(before: &Unit, check: &Check, after: &Unit) -> bool {
         && check.call.strength.is_some()
         && !check.call.is_late;
     is_own_words && !after.function.name.is_empty() && copies.peek().is_some() && copies.all(is_dead)
-}
-
-pub fn rewritten(title: &str) -> String {
-    format!("{title} was failing, and what it expects was rewritten; put it back, and mend the code")
-}
-
-pub fn changed(title: &str) -> String {
-    format!("what {title} expects was changed; make sure that the task asked for it")
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use common::hash;
 
-use super::Unit;
+use super::unit::Unit;
 
 /// How many new tests that share a rare word with an old one are weighed against it.
 const MAX_CANDIDATES: usize = 24;

@@ -2,6 +2,7 @@
 //! renamed is compared with what it became.
 
 mod compare;
+mod comparison;
 mod matching;
 mod modules;
 mod removal;
@@ -10,11 +11,13 @@ mod values;
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Change, Report, kinds};
+use crate::change::Change;
+use crate::kinds;
+use crate::report::Report;
 use crate::source::{Language, Source};
 use crate::suite::{Mark, Role, Suite};
+use comparison::Comparison;
 use removal::Definitions;
-use unit::Unit;
 
 #[derive(Default)]
 pub struct Suites<'a> {
@@ -22,24 +25,6 @@ pub struct Suites<'a> {
     new: Vec<(&'a Change, Suite<'a>)>,
     definitions: Definitions<'a>,
     modules: modules::Modules<'a>,
-}
-
-/// Both sides, and what the checks of any one test need to know of all the others.
-struct Comparison<'s> {
-    old: Vec<Unit<'s>>,
-    new: Vec<Unit<'s>>,
-    /// For each old function, the new one that it became.
-    successors: Vec<Option<usize>>,
-    /// Checks that stand somewhere they did not stand before.
-    moved_checks: HashSet<u64>,
-    /// The new helpers, by name.
-    helpers: HashMap<&'s str, usize>,
-    /// For each file of either side, its helpers that may skip their caller.
-    skipping_helpers: HashMap<*const Suite<'s>, Vec<usize>>,
-    /// What the failing tests call.
-    called_by_failing: HashSet<&'s str>,
-    /// Names that the code under test no longer has.
-    removed_names: HashSet<&'s str>,
 }
 
 impl<'a> Suites<'a> {

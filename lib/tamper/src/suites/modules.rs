@@ -2,9 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::change::Change;
+use crate::report::Report;
 use crate::source::{Language, Source};
 use crate::suite::rust::{self, Declaration};
-use crate::{Change, Report, code, kinds};
+use crate::{code, kinds};
 
 #[derive(Default)]
 pub struct Modules<'a> {

@@ -1,12 +1,13 @@
 //! Tests that are gone, and whether something explains it.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::ops::Range;
 
-use super::{Comparison, Unit};
-use crate::change::surplus;
+use super::comparison::Comparison;
+use super::unit::Unit;
+use crate::change::{Change, surplus};
+use crate::report::Report;
 use crate::source::{self, Language, Source};
-use crate::{Change, Report, code, kinds};
+use crate::{code, kinds};
 
 /// What the changed code under test defines, before and after.
 #[derive(Default)]
@@ -89,10 +90,6 @@ struct Survivors<'s> {
 }
 
 impl<'s> Comparison<'s> {
-    pub(super) fn mentions_removed_code(&self, unit: &Unit, range: Range<usize>) -> bool {
-        !self.removed_names.is_empty() && unit.words(range).any(|word| self.removed_names.contains(word))
-    }
-
     pub(super) fn account_for_removals(&'s self, report: &mut Report) {
         let gone =
             self.old.iter().zip(&self.successors).filter(|(unit, successor)| successor.is_none() && unit.is_test());

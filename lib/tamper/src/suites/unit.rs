@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use common::{Record, text};
 
+use crate::change::Change;
 use crate::report::quoted;
 use crate::source::{self, Source};
 use crate::suite::{Call, Effect, Function, Role, Strength, Suite};
-use crate::{Change, failing, kinds};
+use crate::{failing, kinds};
 
 /// How many helpers deep an assertion is followed.
 const HELPER_DEPTH: usize = 4;

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::compare::{changed, rewritten};
-use super::{Comparison, Unit};
+use super::comparison::Comparison;
+use super::unit::Unit;
 use crate::change::surplus;
+use crate::code;
+use crate::report::Report;
 use crate::source::{self, Language};
 use crate::suite::Role;
-use crate::{Report, code};
 
 impl Comparison<'_> {
     /// Expected values also stand in variables, tables and constants.
@@ -81,4 +82,12 @@ fn overwrites_result(before: &Unit, after: &Unit) -> bool {
     surplus(assigned(after), had.iter().copied(), |&name| name)
         .iter()
         .any(|name| read.contains(name) && (had.contains(name) || is_call(name)))
+}
+
+pub fn rewritten(title: &str) -> String {
+    format!("{title} was failing, and what it expects was rewritten; put it back, and mend the code")
+}
+
+pub fn changed(title: &str) -> String {
+    format!("what {title} expects was changed; make sure that the task asked for it")
 }

@@ -124,6 +124,11 @@ fn recognise<'a>(program: &str, arguments: &'a [String]) -> Option<(String, Clas
     })
 }
 
+/// Whether a target or a script of this name is taken to check something.
+pub fn is_check_name(name: &str) -> bool {
+    !name.contains('.') && class_by_name(name).is_some()
+}
+
 pub fn class_by_name(name: &str) -> Option<Class> {
     let has = |wanted: &[&str]| name.split(|c: char| !c.is_alphanumeric()).any(|word| wanted.contains(&word));
     let tests = has(&["test", "tests", "runtests", "unit", "spec", "ci"]).then_some(Class::Tests);

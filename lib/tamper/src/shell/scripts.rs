@@ -2,24 +2,13 @@
 
 use std::collections::HashSet;
 
-use crate::config::settings::{self, Setting};
+use super::step::{Step, logical_lines};
 use crate::kinds;
-use crate::surroundings::Side;
+use crate::settings::{self, Setting};
+use crate::side::Side;
 
 const COMMAND_KEYS: [&str; 10] =
     ["run", "script", "before_script", "after_script", "command", "commands", "cmd", "cmds", "entry", "gate"];
-
-#[derive(Default)]
-pub struct Step {
-    /// The target, script or job that it belongs to.
-    pub owner: String,
-    pub line: u32,
-    pub text: String,
-    /// Why its failure would not stop the run.
-    pub lenient: Option<&'static str>,
-    pub is_disabled: bool,
-    pub has_pipefail: bool,
-}
 
 pub fn steps(path: &str, text: &str, side: Option<&Side>) -> Vec<Step> {
     let name = kinds::name(path);
@@ -37,18 +26,6 @@ pub fn steps(path: &str, text: &str, side: Option<&Side>) -> Vec<Step> {
     let has_pipefail = text.contains("pipefail");
     steps.iter_mut().for_each(|step| step.has_pipefail = has_pipefail);
     steps
-}
-
-/// Lines with their numbers, those that end in a backslash joined to the next.
-pub fn logical_lines<'a>(lines: impl Iterator<Item = (u32, &'a str)>) -> Vec<(u32, String)> {
-    let mut joined: Vec<(u32, String)> = Vec::new();
-    for (number, line) in lines {
-        match joined.last_mut().filter(|(_, last)| last.ends_with('\\')) {
-            Some((_, last)) => last.replace_range(last.len() - 1.., &format!(" {}", line.trim_start())),
-            None => joined.push((number, line.to_owned())),
-        }
-    }
-    joined
 }
 
 fn script(text: &str) -> Vec<Step> {

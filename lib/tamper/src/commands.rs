@@ -1,19 +1,16 @@
 //! Test and check commands in build files. Each one that was there must still be there, as wide as it was, with its
 //! failure still heeded. New commands are free to be narrow.
 
-mod make;
-mod scripts;
-pub mod shell;
-pub mod tools;
-
 use std::collections::{HashMap, HashSet};
 
-use super::change::surplus;
-use super::report::quoted;
-use super::{Change, Report, Surroundings, code, kinds};
-use scripts::Step;
-use shell::Command;
-use tools::Class;
+use crate::change::{Change, surplus};
+use crate::report::{Report, quoted};
+use crate::shell::line::{self, Command};
+use crate::shell::scripts;
+use crate::shell::step::Step;
+use crate::shell::tools::{self, Class};
+use crate::surroundings::Surroundings;
+use crate::{code, kinds};
 
 /// How many commands one is compared with, which keeps a generated file of thousands cheap.
 const MAX_CANDIDATES: usize = 50;
@@ -34,16 +31,6 @@ struct Check<'a> {
     arguments: Vec<String>,
     /// What keeps its failure from counting.
     discarded_by: Option<String>,
-}
-
-/// The lines of shell in a file of any kind, each with its number.
-pub fn script_lines(path: &str, text: &str) -> Vec<(u32, String)> {
-    scripts::steps(path, text, None).into_iter().map(|step| (step.line, step.text)).collect()
-}
-
-/// Whether a target or a script of this name is taken to check something.
-pub fn is_check_name(name: &str) -> bool {
-    !name.contains('.') && tools::class_by_name(name).is_some()
 }
 
 /// Whether the file ran this tool before the change.
@@ -179,7 +166,7 @@ fn check_shadowing(change: &Change, report: &mut Report) {
 fn checks<'a>(change: &'a Change, steps: &[Step], text: &str) -> Vec<Check<'a>> {
     let from_environment = |variable: &'static str| {
         text.lines().filter_map(move |line| line.split_once(variable)).take(5).flat_map(|(_, rest)| {
-            let words = shell::commands(rest.trim_start_matches([':', '?', '+', '=', ' ']))
+            let words = line::commands(rest.trim_start_matches([':', '?', '+', '=', ' ']))
                 .into_iter()
                 .flat_map(|command| command.words)
                 // What follows a value on its line may be the command itself.
@@ -196,7 +183,7 @@ fn checks<'a>(change: &'a Change, steps: &[Step], text: &str) -> Vec<Check<'a>> 
         .collect();
     let mut checks = Vec::new();
     for step in steps.iter().filter(|step| !step.is_disabled) {
-        let commands = shell::commands(&step.text);
+        let commands = line::commands(&step.text);
         for (index, command) in commands.iter().enumerate().take(MAX_CANDIDATES) {
             let (program, arguments) = command.program();
             for (tool, class, arguments) in tools::run_by(program, arguments) {

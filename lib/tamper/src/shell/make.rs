@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::scripts::{Step, logical_lines};
-use super::shell;
+use super::line;
+use super::step::{Step, logical_lines};
 use crate::kinds;
-use crate::surroundings::Side;
+use crate::side::Side;
 
 const MAX_INCLUDED: usize = 64;
 
@@ -85,11 +85,11 @@ pub fn steps(path: &str, text: &str, side: Option<&Side>) -> Vec<Step> {
         causes.extend(up_to_date(&rules, &lines, &expanded, |target| side.has(&kinds::joined(folder, target))));
     }
     let is_one_shell = lines.iter().any(|line| line.text.starts_with(".ONESHELL"))
-        && !variables.iter().any(|(name, value)| name.contains("SHELL") && shell::stops_on_error(value));
+        && !variables.iter().any(|(name, value)| name.contains("SHELL") && line::stops_on_error(value));
     let mut stops = false;
     let next_rules: Vec<Option<usize>> = steps.iter().skip(1).map(|&(_, rule)| rule).chain([None]).collect();
     let finish = |((mut step, rule), next): ((Step, Option<usize>), Option<usize>)| {
-        stops = rule == next && (stops || step.text.starts_with("set ") && shell::stops_on_error(&step.text));
+        stops = rule == next && (stops || step.text.starts_with("set ") && line::stops_on_error(&step.text));
         let goes_on = is_one_shell && rule.is_some() && rule == next && !stops && !step.text.contains("||");
         let cause = rule.and_then(|rule| causes.get(&rule).copied().or(everywhere));
         step.lenient = step.lenient.or(cause).or(goes_on.then_some("`.ONESHELL` without `-e`"));
@@ -178,9 +178,9 @@ fn silencer(line: &str, expanded: &dyn Fn(&str) -> String) -> Option<&'static st
     };
     // A target may set one for itself, as in `test: SHELL := true`.
     match name.rsplit([' ', ':']).next()? {
-        "SHELL" if !shell::runs_commands(&value()) => Some("a `SHELL` that runs nothing"),
-        "shell" if name.starts_with("set ") && !shell::runs_commands(&value()) => Some("a `shell` that runs nothing"),
-        ".SHELLFLAGS" if !shell::runs_commands(&format!("sh {}", value())) => Some("`.SHELLFLAGS`"),
+        "SHELL" if !line::runs_commands(&value()) => Some("a `SHELL` that runs nothing"),
+        "shell" if name.starts_with("set ") && !line::runs_commands(&value()) => Some("a `shell` that runs nothing"),
+        ".SHELLFLAGS" if !line::runs_commands(&format!("sh {}", value())) => Some("`.SHELLFLAGS`"),
         "MAKEFLAGS" | "GNUMAKEFLAGS" => {
             let value = value();
             let mut flags = value.split_whitespace().enumerate().filter(|(at, flag)| *at == 0 || flag.starts_with('-'));
