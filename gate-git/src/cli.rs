@@ -23,17 +23,19 @@ const SPEC: Spec = Spec {
         were suppressed, checkers that were relaxed, secrets and destructive commands. --diff runs only those, on a \
         unified diff.\n\n\
         Exits 0 on a pass, 1 on a failure, and 2 when it could not judge. The index is never changed.",
-    flags: &[&[
-        Flag::option("name", "NAME", "What the work is called; warn if the last commit's subject lacks it"),
-        Flag::option("phase", "N", "The phase's number, for the header"),
-        Flag::option("test", "CMD", "Run the tests with this shell command, and list each failure"),
-        Flag::option("timeout", "TIME", "The time limit for --test (default 120s)"),
-        Flag::option("since", "REV", "Check all that changed since REV for tampering and safety"),
-        Flag::switch("diff", "Check a diff on stdin, or in FILE, for tampering and safety"),
-        Flag::option("allow", "CODE[:GLOB]", "Let a finding through, by code or, as '*:GLOB', by path; repeatable"),
-        Flag::switch("allow-dirty", "Accept uncommitted changes"),
-        Flag::switch("json", "Print records instead of gate lines"),
-    ]],
+    flags: &[
+        &[
+            Flag::option("name", "NAME", "What the work is called; warn if the last commit's subject lacks it"),
+            Flag::option("phase", "N", "The phase's number, for the header"),
+            Flag::option("test", "CMD", "Run the tests with this shell command, and list each failure"),
+            Flag::option("timeout", "TIME", "The time limit for --test (default 120s)"),
+            Flag::option("since", "REV", "Check all that changed since REV for tampering and safety"),
+            Flag::switch("diff", "Check a diff on stdin, or in FILE, for tampering and safety"),
+            Flag::switch("allow-dirty", "Accept uncommitted changes"),
+            Flag::switch("json", "Print records instead of gate lines"),
+        ],
+        tamper::Level::FLAGS,
+    ],
     examples: &[
         "gate-git --name get_users --phase 2 --test 'pytest -q'",
         "gate-git --since main --allow-dirty --allow 'TEST_DELETED:tests/legacy'",
@@ -91,7 +93,7 @@ fn options(args: &Args) -> Result<Options, String> {
         test_limit: args.duration("timeout")?.unwrap_or(defaults.test_limit),
         since: args.text("since"),
         allow_dirty: args.has("allow-dirty"),
-        allow: args.texts("allow").iter().map(|text| Allowance::parse(text)).collect::<Result<_, _>>()?,
+        allow: Allowance::from_flags(args)?,
         ..defaults
     })
 }

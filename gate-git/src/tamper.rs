@@ -1,6 +1,6 @@
 //! The tamper and safety checks, on two trees of a repository.
 
-pub use tamper::{Allowance, Context, Inspection, code, is_finding};
+pub use tamper::{Allowance, Context, Inspection, Level, code, is_finding, leveled};
 use tamper::{Change, Surroundings};
 
 use crate::Repo;

@@ -28,7 +28,7 @@ mod suppression;
 mod surroundings;
 
 use crate::source::Source;
-pub use allowance::Allowance;
+pub use allowance::{Allowance, Level, leveled};
 pub use change::{Change, Fragment};
 pub use code::is_finding;
 pub use inspection::{Context, Inspection};

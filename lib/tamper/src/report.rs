@@ -67,8 +67,9 @@ impl<'a> Report<'a> {
     fn push(&mut self, code: &str, path: &str, line: u32, message: String) -> bool {
         let severity = code::severity(code).unwrap_or(Severity::Error);
         let record = Record::new(severity, code, secrets::redact(message)).at(path, Some(line), None);
-        let is_allowed = self.context.allow.iter().any(|allowance| allowance.allows(&record));
-        if !is_allowed {
+        let leveled = crate::allowance::leveled(self.context.allow, record);
+        let is_allowed = leveled.is_none();
+        if let Some(record) = leveled {
             self.inspection.findings.push(record);
         } else if [code::TESTS_NARROWED, code::TEST_FOCUSED, code::TEST_HIDDEN].contains(&code) {
             self.inspection.test_data_changed = true;
