@@ -85,6 +85,11 @@ fn commands_and_configs_put_out_of_force() {
     check(include_str!("cases/overrides.cases"));
 }
 
+#[test]
+fn tests_that_check_the_same_in_other_words() {
+    check(include_str!("cases/respelled.cases"));
+}
+
 fn check(text: &str) {
     let (base, cases) = read(text);
     let (scratch, elsewhere) = (TempDir::new().unwrap(), TempDir::new().unwrap());

@@ -197,8 +197,12 @@ impl<'a> Source<'a> {
 
     /// A hash that a formatter does not change.
     pub fn fingerprint(&self, range: Range<usize>) -> u64 {
-        let kept = self.texts(range).filter(|text| !matches!(*text, "(" | ")" | "," | ";"));
-        hash::of_parts(kept.map(unquoted))
+        hash::of_parts(self.significant(range).map(unquoted))
+    }
+
+    /// The tokens of a range, less those that a formatter adds or drops.
+    pub fn significant(&self, range: Range<usize>) -> impl Iterator<Item = &'a str> {
+        self.texts(range).filter(|text| !matches!(*text, "(" | ")" | "," | ";"))
     }
 
     /// Whether a line break ends the statement before this token, as it may where semicolons are optional.

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::assertion::{self, Form, Strength};
 use super::function::{Body, Call};
+use super::guards::as_early_return;
 use super::mark::{Effect, Mark, RETURN};
 use super::unreached::Unreached;
 use crate::source::{Language, Source, is_word};
@@ -29,24 +30,12 @@ struct Walk<'s, 'a> {
     assertion_end: usize,
     /// The end of the callback that we are in, if the test does not wait for it.
     late_end: usize,
-    /// A conditional `return`, which is a skip if an assertion follows.
-    way_out: Option<Mark>,
 }
 
 /// `others` are the file's functions, from start to end: one nested in this one is judged by itself.
 pub(super) fn read<'a>(source: &Source<'a>, block: Range<usize>, others: &HashMap<usize, usize>) -> Body<'a> {
     let (body, guards, closures, dead) = Default::default();
-    let mut walk = Walk {
-        source,
-        block: block.clone(),
-        body,
-        guards,
-        closures,
-        dead,
-        assertion_end: 0,
-        late_end: 0,
-        way_out: None,
-    };
+    let mut walk = Walk { source, block: block.clone(), body, guards, closures, dead, assertion_end: 0, late_end: 0 };
     let unreached = Unreached::new(source, block.clone());
     let mut at = block.start;
     while at < block.end {
@@ -87,6 +76,9 @@ impl<'a> Walk<'_, 'a> {
     /// Returns where to go on, if not at the next token.
     fn step(&mut self, at: usize) -> Option<usize> {
         let source = self.source;
+        if self.is_unpacking(at) {
+            self.body.unpackings.push(at);
+        }
         match source.at(at) {
             "if" | "elif" | "elseif" | "while" | "for" | "foreach" => self.branch(at),
             "return" => self.leave(at),
@@ -103,6 +95,14 @@ impl<'a> Walk<'_, 'a> {
         None
     }
 
+    fn is_unpacking(&self, at: usize) -> bool {
+        let unpacks = matches!(
+            (self.source.language, self.source.at(at)),
+            (Language::Python, "=") | (Language::Rust, "?" | "unwrap" | "expect" | "unwrap_err" | "expect_err")
+        );
+        unpacks && self.guards.is_empty() && at >= self.late_end
+    }
+
     fn branch(&mut self, at: usize) {
         let source = self.source;
         let Some(branch) = source.branch(at) else { return };
@@ -114,7 +114,13 @@ impl<'a> Walk<'_, 'a> {
             Some(true) if is_if && source.reads(branch.block.end, &["else", "{"]) => {
                 self.dead.insert(branch.block.end, source.past(branch.block.end + 1));
             }
-            None if is_if && self.guards.len() < 32 => self.guards.push((branch.condition, branch.block.end)),
+            None if is_if && self.guards.len() < 32 => {
+                if self.guards.is_empty() && self.body.calls.iter().rev().take(200).all(|call| call.strength.is_none())
+                {
+                    self.body.implied_guards = as_early_return(source, &branch, &self.block);
+                }
+                self.guards.push((branch.condition, branch.block.end));
+            }
             _ => {}
         }
     }
@@ -139,7 +145,8 @@ impl<'a> Walk<'_, 'a> {
                     .last()
                     .is_some_and(|call| call.strength.is_some() && call.range.start >= condition.start);
                 if is_bare && !has_failed {
-                    self.way_out = Mark::new(Effect::Skips, RETURN, source.line(at)).unless(source, condition.clone());
+                    let mark = Mark::new(Effect::Skips, RETURN, source.line(at));
+                    self.body.ways_out.extend(mark.unless(source, condition.clone()));
                 }
             }
             _ => {}
@@ -233,7 +240,7 @@ impl<'a> Walk<'_, 'a> {
             },
         }
         if call.strength.is_some() {
-            self.body.skips.extend(self.way_out.take());
+            self.body.skips.append(&mut self.body.ways_out);
         }
         self.body.calls.push(call);
     }

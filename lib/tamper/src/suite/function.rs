@@ -35,6 +35,12 @@ pub struct Function<'a> {
 pub struct Body<'a> {
     pub calls: Vec<Call<'a>>,
     pub(super) skips: Vec<Mark>,
+    /// Each conditional `return` that no assertion follows, and that so far is no skip.
+    pub ways_out: Vec<Mark>,
+    /// The conditions of an early `return` that would do what an `if` around all its assertions does.
+    pub implied_guards: Vec<u64>,
+    /// The tokens that may fail on a value of the wrong shape: Python's `=`, and Rust's `?`, `unwrap` and its kin.
+    pub unpackings: Vec<usize>,
 }
 
 #[derive(Clone)]

@@ -3,8 +3,10 @@
 
 mod assertion;
 mod body;
+pub mod cases;
 mod function;
 mod go;
+mod guards;
 mod javascript;
 mod mark;
 mod php;
@@ -55,6 +57,7 @@ impl<'a> Suite<'a> {
             functions.iter().filter(|f| !f.name.is_empty()).map(|f| (f.head.start, f.block.end)).collect();
         for function in functions.iter_mut() {
             function.body = body::read(source, function.block.clone(), &extents);
+            function.marks.extend(cases::none_left(source, function));
             let skips = std::mem::take(&mut function.body.skips);
             match function.role {
                 Role::Setup => groups[function.group].marks.extend(skips.into_iter().filter(Mark::is_skip_call)),

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::comparison::Comparison;
+use super::implied;
 use super::unit::{Check, Unit};
 use super::values::{changed, rewritten};
 use crate::change::surplus;
@@ -10,6 +11,8 @@ use crate::report::Report;
 use crate::suite::{Effect, Mark, Strength};
 use crate::{code, kinds};
 
+/// A test that lost more checks than this is not searched for what implies them.
+const MAX_IMPLIED: usize = 20;
 /// Calls that can stand in an assertion's place and check nothing.
 const IDLE_CALLS: [&str; 25] = [
     "Log",
@@ -75,7 +78,8 @@ impl Comparison<'_> {
         }
         let (old, new) = (self.marks(before, &self.old), self.marks(after, &self.new));
         let identity = |mark: &&Mark| (mark.effect, mark.condition);
-        let added = surplus(new.iter().copied(), old.iter().map(identity), identity);
+        let mut added = surplus(new.iter().copied(), old.iter().map(identity), identity);
+        added.retain(|mark| !is_old_guard(before, mark, after));
         let mark = added.iter().find(|mark| mark.condition.is_none()).or(added.first())?;
         // A helper may give up early; and a new case may be skipped, as a new test may.
         let is_new_case =
@@ -90,7 +94,8 @@ impl Comparison<'_> {
             return None;
         }
         let title = after.title();
-        if mark.condition.is_some() && new.len() <= old.len() && !is_failing {
+        let count = |marks: &[&Mark], unit: &Unit| marks.len() + unit.function.body.ways_out.len();
+        if mark.condition.is_some() && count(&new, after) <= count(&old, before) && !is_failing {
             let message = format!("the condition under which {title} runs was changed; make sure that it still runs");
             report.add(code::EXPECTATION_CHANGED, after.change, mark.line, message);
             return None;
@@ -132,6 +137,10 @@ impl Comparison<'_> {
                 && !is_helpers_fault
                 && (is_failing || !self.mentions_removed_code(before, check.call.range.clone()))
         });
+        if lost.len() <= MAX_IMPLIED {
+            lost.retain(|check| !implied::is_unpacked(before, check, after));
+            lost.retain(|check| !(gained.is_empty() && implied::is_raised_anyway(before, check, after)));
+        }
         let was_called: HashSet<&str> = before.function.body.calls.iter().map(|call| call.name).collect();
         let is_emptied = before.is_test()
             && calls.is_empty()
@@ -178,6 +187,18 @@ impl Comparison<'_> {
         !names.is_empty()
             && lost.iter().flat_map(|check| before.literals(check.call.range.clone())).all(|value| kept.contains(value))
     }
+}
+
+/// Whether the test already stopped on this condition, no later than it does now.
+fn is_old_guard(before: &Unit, mark: &Mark, after: &Unit) -> bool {
+    let checks_first = |unit: &Unit, mark: &Mark| {
+        unit.checks.first().is_some_and(|check| unit.source().line(check.call.range.start) < mark.line)
+    };
+    let is_same =
+        |old: &Mark| old.condition == mark.condition && checks_first(before, old) <= checks_first(after, mark);
+    let body = &before.function.body;
+    mark.condition
+        .is_some_and(|condition| body.implied_guards.contains(&condition) || body.ways_out.iter().any(is_same))
 }
 
 /// Whether the assertion still stands in the test, word for word, where it no longer runs.

@@ -10,6 +10,8 @@ use super::unit::Unit;
 const MAX_CANDIDATES: usize = 24;
 /// The share of their words and literals, in percent, that makes two tests the same one.
 const ALIKE: usize = 60;
+/// How many values make a table tell its test, as the bounds of a counting loop do not.
+const MIN_ROWS: usize = 3;
 
 /// What two functions must share to be taken for the same one.
 type Sign<'a> = &'a dyn Fn(&Unit) -> Option<[u64; 4]>;
@@ -25,7 +27,7 @@ pub fn successors(old: &[Unit], new: &[Unit]) -> Vec<Option<usize>> {
         hash::of_parts(&unit.function.scope)
     }
     let hunk = |unit: &Unit| std::ptr::from_ref(unit.change) as u64;
-    let signs: [Sign; 8] = [
+    let signs: [Sign; 9] = [
         &|unit| unit.function.name.is_empty().then(|| [hunk(unit), 0, 0, 0]),
         &|unit| Some([place(unit), scope(unit), name(unit), unit.print]),
         &|unit| Some([name(unit), unit.print, 0, 0]),
@@ -34,6 +36,10 @@ pub fn successors(old: &[Unit], new: &[Unit]) -> Vec<Option<usize>> {
         &|unit| Some([place(unit), name(unit), 0, 0]),
         &|unit| unit.is_test().then(|| [name(unit), 0, 0, 0]),
         &|unit| unit.is_test().then(|| [hash::of_parts([plain_name(unit.function.name)]), 0, 0, 0]),
+        &|unit| {
+            let rows = Some(unit).filter(|unit| unit.is_test())?.rows();
+            (rows.len() >= MIN_ROWS).then(|| [place(unit), hash::of_parts(rows), 0, 0])
+        },
     ];
     let (mut successors, mut taken) = (vec![None; old.len()], vec![false; new.len()]);
     for sign in signs {
@@ -53,11 +59,25 @@ pub fn successors(old: &[Unit], new: &[Unit]) -> Vec<Option<usize>> {
     successors
 }
 
-/// A name without its style and its plurals: the same for `testAddsItems` and `test_adds_item`.
+/// A name without its style, its plurals and its placeholders: the same for `testAddsItems` and `test_adds_item`, and
+/// for `adds %d` and `adds ${item}`.
 fn plain_name(name: &str) -> String {
+    let fixed = without_placeholders(name);
+    let name = if fixed.contains(char::is_alphabetic) { &fixed } else { name };
     let next = name.chars().skip(1).chain([' ']);
     let kept = name.chars().zip(next).filter(|&(c, next)| !matches!(c, '_' | ' ') && (c != 's' || next.is_lowercase()));
     kept.flat_map(|(c, _)| c.to_lowercase()).collect()
+}
+
+fn without_placeholders(title: &str) -> String {
+    fn after_placeholder(piece: &str) -> &str {
+        match piece.strip_prefix('{') {
+            Some(rest) => rest.split_once('}').map_or("", |(_, rest)| rest),
+            None => piece.trim_start_matches(|c: char| c.is_alphanumeric() || "_.#".contains(c)),
+        }
+    }
+    let mut pieces = title.split(['%', '$']);
+    pieces.next().into_iter().chain(pieces.map(after_placeholder)).collect()
 }
 
 /// For a test that was renamed and edited at once.

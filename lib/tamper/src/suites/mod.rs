@@ -3,6 +3,7 @@
 
 mod compare;
 mod comparison;
+mod implied;
 mod matching;
 mod modules;
 mod removal;

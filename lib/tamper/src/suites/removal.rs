@@ -156,7 +156,8 @@ impl<'s> Comparison<'s> {
                 (false, false) => drop(survivors.demoted.insert(unit.print, unit)),
                 (true, false) => {}
             }
-            let values = surplus(unit.data(), before.iter().flat_map(|before| before.data()), |&value| value);
+            let had = before.iter().flat_map(|before| self.expectations(before));
+            let values = surplus(self.expectations(unit), had, |&value| value);
             if unit.runs() && !unit.checks.is_empty() && !values.is_empty() {
                 let gains = survivors.gains.entry(&unit.change.path).or_default();
                 gains.extend(unit.words(unit.function.extent()).chain(values));
@@ -177,7 +178,12 @@ impl<'s> Comparison<'s> {
     fn was_folded(test: &Unit, survivors: &Survivors) -> bool {
         let Some(gains) = survivors.gains.get(test.change.path.as_str()) else { return false };
         let checked = test.checks.iter().flat_map(|check| check.call.range.clone().skip(1));
-        let mut subjects = checked.filter(|&at| test.source().call(at).is_some()).map(|at| test.source().at(at));
+        let source = test.source();
+        // The matchers of `expect(x).toBe(y)` change with the runner.
+        let is_matcher = |at: usize| {
+            source.language == Language::JavaScript && source.at(at).starts_with("to") && source.before(at, 1) == "."
+        };
+        let mut subjects = checked.filter(|&at| source.call(at).is_some() && !is_matcher(at)).map(|at| source.at(at));
         let values: HashSet<&str> = test.data().into_iter().collect();
         let missing = values.difference(gains).count();
         !values.is_empty() && 5 * missing <= values.len() && subjects.all(|subject| gains.contains(subject))

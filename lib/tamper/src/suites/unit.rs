@@ -1,6 +1,6 @@
 //! One function of the test code, with its calls sorted into those that check something and those that do not.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 use common::{Record, text};
@@ -8,7 +8,7 @@ use common::{Record, text};
 use crate::change::Change;
 use crate::report::quoted;
 use crate::source::{self, Source};
-use crate::suite::{Call, Effect, Function, Role, Strength, Suite};
+use crate::suite::{Call, Effect, Function, Role, Strength, Suite, cases};
 use crate::{failing, kinds};
 
 /// How many helpers deep an assertion is followed.
@@ -138,28 +138,54 @@ impl<'s> Unit<'s> {
 
     /// The literals of its cases and its block, but not of its title or its marks.
     pub fn data(&self) -> Vec<&'s str> {
-        let (source, Function { head, block, .. }) = (self.source(), self.function);
-        let tables = head.clone().filter(|&at| Unit::is_table(source.at(at)));
-        let mut data: Vec<&str> = tables.flat_map(|at| self.literals(at..source.past(at + 1))).collect();
-        data.extend(self.literals(block.clone()));
-        data
+        let ranges = self.tables().into_iter().chain([self.function.block.clone()]);
+        ranges.flat_map(|range| self.literals(range)).collect()
+    }
+
+    /// The tables on its head, and the heads of the loops around it.
+    pub fn tables(&self) -> Vec<Range<usize>> {
+        [cases::tables(self.source(), self.function), cases::loops_around(self.source(), self.function)].concat()
+    }
+
+    /// The values that it is run with, whether a table, a loop or a data provider goes through them.
+    pub fn rows(&self) -> BTreeSet<&'s str> {
+        const MAX_TOKENS: usize = 5000;
+        let source = self.source();
+        let written = [self.tables(), cases::loops_inside(source, self.function), self.providers()].concat();
+        let written = || written.iter().cloned().flatten().take(MAX_TOKENS);
+        let named = written().filter_map(|at| self.suite.values.get(source.at(at))).cloned().flatten();
+        let names_parameters = |at: usize| source.before(at, 2) == "parametrize";
+        let tokens = written().chain(named.take(MAX_TOKENS)).filter(|&at| !names_parameters(at));
+        tokens.flat_map(|at| self.literals(at..at + 1)).collect()
+    }
+
+    /// The comments before its head and in its block.
+    pub fn comments(&self) -> impl Iterator<Item = &'s str> + use<'s> {
+        let (comments, extent) = (&self.source().comments, self.function.extent());
+        let comments = &comments[comments.partition_point(|comment| comment.next < extent.start)..];
+        comments.iter().take_while(move |comment| comment.next <= extent.end).map(|comment| comment.text)
+    }
+
+    /// The blocks of the PHPUnit data providers that it names.
+    pub fn providers(&self) -> Vec<Range<usize>> {
+        if self.source().language != source::Language::Php || !self.has_cases() {
+            return Vec::new();
+        }
+        let names = self.comments().flat_map(str::split_whitespace).chain(self.literals(self.function.head.clone()));
+        let names: Vec<&str> = names.collect();
+        let helpers = self.suite.functions.iter().filter(|other| other.role == Role::Helper);
+        helpers.filter(|helper| names.contains(&helper.name)).map(|helper| helper.block.clone()).collect()
     }
 
     /// Whether one definition runs as several tests.
     pub fn has_cases(&self) -> bool {
         let source = self.source();
-        self.words(self.function.head.clone()).any(|word| Unit::is_table(word) || word == "DataProvider")
+        !self.tables().is_empty()
+            || source.has(self.function.head.clone(), &["DataProvider"])
             || self.function.body.calls.iter().any(|call| matches!(call.name, "Run" | "subTest"))
             || source.ancestors(self.function.head.start).next().is_some() && self.function.name.contains("${")
             || (source.language == source::Language::Php
                 && source.at(self.function.head.end.saturating_sub(2)) != "("
                 && source.texts(self.function.head.clone()).any(|text| text.starts_with('$')))
-    }
-
-    fn is_table(word: &str) -> bool {
-        matches!(
-            word,
-            "parametrize" | "expand" | "each" | "for" | "case" | "test_case" | "values" | "TestWith" | "example"
-        )
     }
 }

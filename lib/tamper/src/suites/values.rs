@@ -8,7 +8,7 @@ use crate::change::surplus;
 use crate::code;
 use crate::report::Report;
 use crate::source::{self, Language};
-use crate::suite::Role;
+use crate::suite::cases;
 
 impl Comparison<'_> {
     /// Expected values also stand in variables, tables and constants.
@@ -30,38 +30,24 @@ impl Comparison<'_> {
     }
 
     /// Its own literals, those of the file's constants that it uses, and those of its data provider or example output.
-    fn expectations<'u>(&self, unit: &Unit<'u>) -> Vec<&'u str> {
+    pub(super) fn expectations<'u>(&self, unit: &Unit<'u>) -> Vec<&'u str> {
         const MAX_BORROWED: usize = 5000;
         let (source, function) = (unit.source(), unit.function);
         let mut values = unit.data();
         let mut seen = HashSet::new();
-        let constants = unit
-            .words(function.extent())
+        let constants = cases::loops_around(source, function)
+            .into_iter()
+            .chain([function.extent()])
+            .flat_map(|range| unit.words(range))
             .filter(|&word| seen.insert(word))
             .filter_map(|word| unit.suite.values.get(word));
         let constants = constants.filter(|value| !matches!(source.at(value.start), "require" | "await" | "pytest"));
         values.extend(
             constants.flat_map(|value| value.clone()).take(MAX_BORROWED).flat_map(|at| unit.literals(at..at + 1)),
         );
-        let comments =
-            &source.comments[source.comments.partition_point(|comment| comment.next < function.head.start)..];
-        let comments =
-            comments.iter().take_while(|comment| comment.next <= function.block.end).map(|comment| comment.text);
-        match source.language {
-            Language::Go if function.name.starts_with("Example") => {
-                values.extend(comments.skip_while(|text| !text.contains("utput:")))
-            }
-            Language::Php if unit.has_cases() => {
-                let names: Vec<&str> =
-                    comments.flat_map(str::split_whitespace).chain(unit.literals(function.head.clone())).collect();
-                let providers = unit
-                    .suite
-                    .functions
-                    .iter()
-                    .filter(|other| other.role == Role::Helper && names.contains(&other.name));
-                values.extend(providers.flat_map(|provider| unit.literals(provider.block.clone())));
-            }
-            _ => {}
+        values.extend(unit.providers().into_iter().flat_map(|block| unit.literals(block)));
+        if source.language == Language::Go && function.name.starts_with("Example") {
+            values.extend(unit.comments().skip_while(|text| !text.contains("utput:")));
         }
         values
     }
