@@ -1,5 +1,6 @@
 //! Python tools' output as records.
 
+mod ask;
 mod crash;
 mod doctest;
 mod files;
@@ -23,6 +24,7 @@ mod words;
 
 use common::cli::{Flag, Spec, Tool};
 use rebank_core::DialectKind;
+use rebank_core::ask::Question;
 use rebank_core::files::{Language, Toolchain};
 use rebank_core::filter::{self, Filter};
 
@@ -45,6 +47,9 @@ pub const DIALECTS: &[DialectKind] = &[
     DialectKind::of::<json_report::JsonReport>("python-json-report"),
 ];
 
+/// Asks pytest and unittest for their outcomes.
+pub const QUESTION: Question = ask::ask;
+
 pub const LANGUAGE: Language = Language {
     name: "Python",
     extensions: &["py", "pyi", "pyw"],
@@ -61,7 +66,7 @@ const PY_WARNING: &str = "PY_WARNING";
 
 const FILTER: Filter = Filter { name: "rebank-py", dialects: &[DIALECTS], languages: &[&LANGUAGE] };
 
-pub const TOOL: Tool = Tool { spec: &SPEC, run: |args| FILTER.run(args) };
+pub const TOOL: Tool = Tool { spec: &SPEC, run: |args| FILTER.run_asking(&[QUESTION], args) };
 
 const SPEC: Spec = Spec {
     name: FILTER.name,

@@ -1,14 +1,22 @@
 //! Every dialect in one filter.
 
 mod evidence;
+mod failure;
 mod general;
 mod go;
 mod rust;
 
+use std::io::Write;
+
 use common::cli::{Spec, Tool};
 use rebank_core::Dialects;
+use rebank_core::ask::Question;
 use rebank_core::files::Language;
 use rebank_core::filter::{self, Filter};
+use rebank_core::run::Run;
+
+pub use failure::Failure;
+pub use rebank_core::run::Tested;
 
 pub const DIALECTS: Dialects = &[
     rust::DIALECTS,
@@ -24,9 +32,26 @@ pub const DIALECTS: Dialects = &[
 pub const LANGUAGES: &[&Language] =
     &[&rebank_js::LANGUAGE, &rebank_ts::LANGUAGE, &rebank_py::LANGUAGE, &rebank_php::LANGUAGE];
 
+const QUESTIONS: &[Question] = &[rebank_py::QUESTION];
+
+/// Whether runners are asked for outcomes through the environment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Asking {
+    /// Unless `BACKPRESSURE_NO_ASK` is set.
+    On,
+    /// Outcomes come from the output alone.
+    Off,
+}
+
+/// Runs a command for its records and each test's outcome. What is asked is added to the command's own environment.
+pub fn collect_tests(run: Run, asking: Asking, log: &mut dyn Write) -> Tested {
+    run.collect_tests(DIALECTS, if asking == Asking::On { QUESTIONS } else { &[] }, log)
+}
+
 const FILTER: Filter = Filter { name: "rebank", dialects: DIALECTS, languages: LANGUAGES };
 
-pub const TOOL: Tool = Tool { spec: &SPEC, run: |args| FILTER.run(args) };
+pub const TOOL: Tool = Tool { spec: &SPEC, run: |args| FILTER.run_asking(QUESTIONS, args) };
 
 const SPEC: Spec = Spec {
     name: FILTER.name,

@@ -21,6 +21,8 @@ pub mod code {
 }
 
 const TEST_FAILED: &str = " failed: ";
+/// Ends an id that itself holds `TEST_FAILED`. What went wrong never holds this, so the id can always be had back.
+const TEST_FAILED_WIDE: &str = " failed:  ";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
@@ -67,7 +69,19 @@ impl Record {
     }
 
     pub fn test_failure(test_id: &str, what: &str) -> Record {
-        Record::new(Severity::Error, code::TEST_FAIL, [test_id, TEST_FAILED, what].concat())
+        let mut message = [test_id, TEST_FAILED, what].concat();
+        // The id's own end may run into the separator, as `it failed:` does.
+        let is_plain = message.find(TEST_FAILED) == Some(test_id.len());
+        let mut from = test_id.len() + 1;
+        while let Some(at) = message[from..].find(TEST_FAILED_WIDE).map(|at| from + at + TEST_FAILED.len()) {
+            let blanks = message[at..].bytes().take_while(|&byte| byte == b' ').count();
+            message.drain(at..at + blanks);
+            from = at - 1;
+        }
+        if !is_plain {
+            message.insert(test_id.len() + TEST_FAILED.len(), ' ');
+        }
+        Record::new(Severity::Error, code::TEST_FAIL, message)
     }
 
     /// Sets the place. Lines and columns start at 1, so a 0 counts as unknown.
@@ -93,7 +107,13 @@ impl Record {
 
     /// A failed test's id and what went wrong.
     pub fn failed_test(&self) -> Option<(&str, &str)> {
-        self.has_code(code::TEST_FAIL).then(|| self.message.split_once(TEST_FAILED).unwrap_or((&self.message, "")))
+        let message = self.has_code(code::TEST_FAIL).then_some(&*self.message)?;
+        Some(message.rsplit_once(TEST_FAILED_WIDE).or_else(|| message.split_once(TEST_FAILED)).unwrap_or((message, "")))
+    }
+
+    /// A failed test's id, exactly as `test_failure` was given it.
+    pub fn test_id(&self) -> Option<&str> {
+        self.failed_test().map(|(id, _)| id)
     }
 
     /// `place: message` on one printable line, cut to `max_bytes`.
@@ -110,5 +130,25 @@ impl Record {
             (Some(line), None) => format!("{file}:{line}"),
             (None, _) => file.to_owned(),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_id_comes_back_whatever_it_and_the_reason_hold() {
+        let texts =
+            ["", "a", "login failed: shows why", "it failed:", "x failed:   y", " failed: failed:  ", "failed:  é"];
+        for (id, what) in texts.iter().flat_map(|id| texts.map(|what| (id, what))) {
+            assert_eq!(Record::test_failure(id, what).test_id(), Some(*id), "{what:?}");
+        }
+        let usual = Record::test_failure("adds", "assertion `a == b` failed: no");
+        assert_eq!(usual.message, "adds failed: assertion `a == b` failed: no");
+        assert_eq!(
+            Record::test_failure("a failed: b", "c failed: d").failed_test(),
+            Some(("a failed: b", "c failed: d"))
+        );
     }
 }

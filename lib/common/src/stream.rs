@@ -1,22 +1,36 @@
-//! Reads a stream of records and gate lines. Anything else in it is a `FATAL_TOOL` record that names its line: a
+//! Reads a stream of records, outcomes and gate lines. Anything else is a `FATAL_TOOL` record that names its line: a
 //! reader that dropped what it could not read would take a crash for a clean run.
 
 use std::io::Read;
 
 use crate::gate::{self, GateLine};
 use crate::input::{LineSplitter, MAX_LINE, NotText, read_chunks};
+use crate::outcome::{Outcome, TestOutcome};
 use crate::{Record, text};
 
 /// Raw tool output piped in by mistake would otherwise give a record for each of its lines.
 const MAX_UNREADABLE_LINES: usize = 5;
 
+/// What a line of the stream holds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Item {
+    Record(Record),
+    Test(TestOutcome),
+}
+
 /// Calls `on_record` for each record. `source` names the stream in errors.
-pub fn read(reader: impl Read, source: &str, mut on_record: impl FnMut(Record)) {
+pub fn read(reader: impl Read, source: &str, on_record: impl FnMut(Record)) {
+    read_items(reader, source, records_only(on_record));
+}
+
+/// The same, with the tests' outcomes too.
+pub fn read_items(reader: impl Read, source: &str, mut on_item: impl FnMut(Item)) {
     let mut parser = RecordParser::new(source);
-    if let Err(error) = read_chunks(reader, |chunk, _| parser.feed(chunk, &mut on_record)) {
-        on_record(Record::tool_error(format!("cannot read {source}: {error}")));
+    if let Err(error) = read_chunks(reader, |chunk, _| parser.feed_items(chunk, &mut on_item)) {
+        on_item(Item::Record(Record::tool_error(format!("cannot read {source}: {error}"))));
     }
-    parser.finish(on_record);
+    parser.finish_items(on_item);
 }
 
 pub fn read_all(reader: impl Read, source: &str) -> Vec<Record> {
@@ -36,17 +50,37 @@ impl RecordParser {
         RecordParser { splitter: LineSplitter::default(), lines: Lines { source: source.into(), ..Lines::default() } }
     }
 
-    pub fn feed(&mut self, chunk: &[u8], mut on_record: impl FnMut(Record)) {
-        self.splitter.feed(chunk, |line| self.lines.read_each(line, &mut on_record));
+    pub fn feed(&mut self, chunk: &[u8], on_record: impl FnMut(Record)) {
+        self.feed_items(chunk, records_only(on_record));
     }
 
-    pub fn finish(mut self, mut on_record: impl FnMut(Record)) {
-        self.splitter.finish(|line| self.lines.read_each(line, &mut on_record));
-        match self.splitter.not_text().filter(NotText::is_certain) {
-            Some(why) => on_record(Record::tool_error(format!("cannot read {}: {why}", self.lines.source))),
-            None => self.lines.unreadable.into_iter().for_each(&mut on_record),
+    pub fn finish(self, on_record: impl FnMut(Record)) {
+        self.finish_items(records_only(on_record));
+    }
+
+    fn feed_items(&mut self, chunk: &[u8], mut on_item: impl FnMut(Item)) {
+        self.splitter.feed(chunk, |line| self.lines.read_each(line, &mut on_item));
+    }
+
+    fn finish_items(mut self, mut on_item: impl FnMut(Item)) {
+        self.splitter.finish(|line| self.lines.read_each(line, &mut on_item));
+        let Lines { source, unreadable, gates, first_failed_test, has_error, .. } = self.lines;
+        let unread = match self.splitter.not_text().filter(NotText::is_certain) {
+            Some(why) => vec![Record::tool_error(format!("cannot read {source}: {why}"))],
+            None => unreadable,
+        };
+        let unexplained = first_failed_test.filter(|_| !has_error);
+        let unexplained =
+            unexplained.map(|test| Record::test_failure(&test, "its outcome says so, and no record says why"));
+        unread.into_iter().chain(gates.loose_end(&source)).chain(unexplained).map(Item::Record).for_each(on_item);
+    }
+}
+
+fn records_only(mut on_record: impl FnMut(Record)) -> impl FnMut(Item) {
+    move |item| {
+        if let Item::Record(record) = item {
+            on_record(record);
         }
-        self.lines.gates.loose_end(&self.lines.source).into_iter().for_each(on_record);
     }
 }
 
@@ -92,37 +126,54 @@ struct Lines {
     /// They wait for the end, since one cause may explain them all.
     unreadable: Vec<Record>,
     gates: GateTally,
+    first_failed_test: Option<String>,
+    has_error: bool,
 }
 
 impl Lines {
     /// Neither a record nor a gate line holds a raw CR, so one is a line end.
-    fn read_each(&mut self, text: &str, on_record: &mut impl FnMut(Record)) {
+    fn read_each(&mut self, text: &str, on_item: &mut impl FnMut(Item)) {
         let mut start = 0;
         for end in memchr::memchr_iter(b'\r', text.as_bytes()).chain([text.len()]) {
-            self.read(&text[start..end]).into_iter().for_each(&mut *on_record);
+            if let Some(item) = self.read(&text[start..end]) {
+                self.note(&item);
+                on_item(item);
+            }
             start = end + 1;
         }
     }
 
-    fn read(&mut self, whole: &str) -> Option<Record> {
+    fn note(&mut self, item: &Item) {
+        match item {
+            Item::Record(record) => self.has_error |= record.is_error(),
+            Item::Test(test) if test.outcome == Outcome::Failed => {
+                self.first_failed_test.get_or_insert_with(|| test.test.clone());
+            }
+            Item::Test(_) => {}
+        }
+    }
+
+    fn read(&mut self, whole: &str) -> Option<Item> {
         self.number += 1;
         let line = whole.trim();
         if whole.len() >= MAX_LINE {
             return self.unreadable(line, &format!("it is longer than the limit of {} MiB", MAX_LINE >> 20));
         }
         if line.starts_with('{') {
-            return serde_json::from_str(line).map_or_else(|error| self.unreadable(line, &json_problem(&error)), Some);
+            let as_test = |error| serde_json::from_str(line).map(Item::Test).map_err(|_| error);
+            let item = serde_json::from_str(line).map(Item::Record).or_else(as_test);
+            return item.map_or_else(|error| self.unreadable(line, &json_problem(&error)), Some);
         }
         if line.is_empty() {
             return None;
         }
         match gate::parse_line(line) {
-            Some(gate_line) => self.gates.count(gate_line),
+            Some(gate_line) => self.gates.count(gate_line).map(Item::Record),
             None => self.unreadable(line, "raw tool output must go through rebank first"),
         }
     }
 
-    fn unreadable(&mut self, line: &str, why: &str) -> Option<Record> {
+    fn unreadable(&mut self, line: &str, why: &str) -> Option<Item> {
         if self.unreadable.len() < MAX_UNREADABLE_LINES {
             let (number, source, shown) = (self.number, &self.source, text::cut(line, 120));
             self.unreadable.push(Record::tool_error(match NotText::of(line.as_bytes()) {
@@ -154,6 +205,15 @@ mod tests {
     fn records_and_gate_lines_mix() {
         let input = "{\"message\":\"a\",\"severity\":\"ERROR\",\"x\":1}\r\n\n=== Spec Verification: s ===\nRESULT: FAIL\n  GATE_FAIL: b\n";
         assert_eq!(messages(input), ["a", "b"]);
+    }
+
+    #[test]
+    fn outcomes_are_no_records_unless_a_failure_has_none() {
+        let line = |outcome| format!("{{\"test\":\"t\",\"outcome\":\"{outcome}\"}}\n");
+        assert_eq!(messages(&(line("passed") + &line("skipped"))), [""; 0]);
+        assert_eq!(messages(&(line("failed") + r#"{"message":"a","severity":"ERROR"}"#)), ["a"]);
+        assert_eq!(messages(&line("failed")), ["t failed: its outcome says so, and no record says why"]);
+        assert!(messages(&line("lost"))[0].contains("is not a record"));
     }
 
     #[test]

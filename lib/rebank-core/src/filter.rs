@@ -9,6 +9,7 @@ use common::cli::{Args, Flag};
 use common::output::{self, Output};
 use common::{Exit, Record, Severity, input, paths, text};
 
+use crate::ask::Question;
 use crate::files::{self, Checking, Language};
 use crate::run::{DEFAULT_LIMIT, Event, Run};
 use crate::{Dialects, Folders, Parser};
@@ -20,6 +21,8 @@ pub const FLAGS: &[Flag] = &[
     Flag::switch("stdin", "Parse tool output from stdin (the default)"),
     Flag::option("root", "DIR", "The folder the tool ran in, or the project's root above this one"),
     Flag::option("timeout", "TIME", "End the command or compiler after this long (30m)"),
+    Flag::switch("tests", "Also print each test's outcome"),
+    Flag::switch("no-ask", "Take outcomes from the output alone (or BACKPRESSURE_NO_ASK=1)"),
 ];
 
 pub struct Filter {
@@ -30,40 +33,48 @@ pub struct Filter {
 
 impl Filter {
     pub fn run(&self, args: Result<Args, String>) -> Exit {
+        self.run_asking(&[], args)
+    }
+
+    /// `questions` are put to the runners under `--tests -- COMMAND`.
+    pub fn run_asking(&self, questions: &[Question], args: Result<Args, String>) -> Exit {
         let mut output = Output::new(self.name);
-        if let Err(problem) = args.and_then(|args| self.run_mode(&args, &mut output)) {
+        if let Err(problem) = args.and_then(|args| self.run_mode(&args, questions, &mut output)) {
             output.fail(&problem);
         }
         output.finish()
     }
 
-    fn run_mode(&self, args: &Args, output: &mut Output) -> Result<(), String> {
+    fn run_mode(&self, args: &Args, questions: &[Question], output: &mut Output) -> Result<(), String> {
         let here = paths::current_dir();
         let folders =
             args.path("root").map_or_else(|| Ok(Folders::at(&here)), |root| Folders::between(&here, &root))?;
         let limit = args.duration("timeout")?.unwrap_or(DEFAULT_LIMIT);
         let files: Vec<PathBuf> = args.operands.iter().filter(|&operand| operand != "-").map(PathBuf::from).collect();
         let reads_stdin = args.has("stdin") || files.len() < args.operands.len();
+        let questions = args.has("tests").then_some(if args.has("no-ask") { &[] } else { questions });
         match (&args.after_dashes, files.is_empty(), reads_stdin) {
-            (None, true, _) => self.parse_stdin(folders, output),
+            (None, true, _) => self.parse_stdin(folders, questions.is_some(), output),
             (None, false, false) => {
                 self.check_files(args, &here, &files, Checking { limit, ..Checking::at(&folders.root) }, output);
                 Ok(())
             }
-            (Some(words), true, false) => self.run_command(words, folders, limit, output),
+            (Some(words), true, false) => self.run_command(words, folders, limit, questions, output),
             _ => Err("give one of: tool output on stdin, files to check, or `-- COMMAND`".to_owned()),
         }
     }
 
-    fn parse_stdin(&self, folders: Folders, output: &mut Output) -> Result<(), String> {
+    fn parse_stdin(&self, folders: Folders, with_tests: bool, output: &mut Output) -> Result<(), String> {
         let mut parser = Parser::new(self.dialects, folders);
+        parser.want_outcomes(with_tests);
         let read = input::read_chunks(input::stdin(self.name), |chunk, paused| {
             parser.feed(chunk, |record| self.print(&record, output));
             if paused {
                 output.flush();
             }
         });
-        parser.finish(|record| self.print(&record, output));
+        let ended = parser.finish_text(|record| self.print(&record, output));
+        ended.tests.iter().flatten().for_each(|test| output.json(test));
         read.map_err(|error| format!("cannot read stdin: {error}"))
     }
 
@@ -85,17 +96,20 @@ impl Filter {
         words: &[OsString],
         folders: Folders,
         limit: Duration,
+        questions: Option<&[Question]>,
         output: &mut Output,
     ) -> Result<(), String> {
         let (program, arguments) = words.split_first().ok_or("`--` must be followed by a command")?;
         let mut command = Command::new(program);
         command.args(arguments);
         let shown = text::shell_words(words.iter().map(|word| word.to_string_lossy()));
-        Run { limit, ..Run::new(command, shown, folders) }.stream(self.dialects, |event| match event {
+        let run = Run { limit, ..Run::new(command, shown, folders) };
+        let (_, tests) = run.stream_with(self.dialects, questions, |event| match event {
             Event::Record(record) => self.print(&record, output),
             Event::Pause => output.flush(),
             Event::Output(_) => {}
         });
+        tests.iter().flatten().for_each(|test| output.json(test));
         Ok(())
     }
 

@@ -95,6 +95,18 @@ impl Folders {
         self.relative(&folder).unwrap_or(&folder).trim_end_matches('/').to_owned()
     }
 
+    /// The text with each absolute path into the project made relative, so that it is the same in any copy.
+    pub(crate) fn without_root(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        for root in self.spellings.iter().filter(|root| root.len() > 1) {
+            // A root such as `/app` also ends the relative path `src/app`.
+            let starts_path = |at: &usize| !text[..*at].ends_with(|c: char| c.is_alphanumeric() || "_.".contains(c));
+            let starts: Vec<usize> = text.rmatch_indices(root).map(|(at, _)| at).filter(starts_path).collect();
+            starts.into_iter().for_each(|at| text.replace_range(at..at + root.len(), ""));
+        }
+        text
+    }
+
     /// Where in the text a path into the project begins.
     pub(crate) fn find_root(&self, text: &str) -> Option<usize> {
         let find = |root: &String| match root.as_str() {

@@ -2,6 +2,8 @@
 
 use std::cell::OnceCell;
 
+use crate::number::{leading_number, trailing_number};
+
 pub struct Line<'a> {
     pub text: &'a str,
     /// Without the blanks at either end.
@@ -91,18 +93,6 @@ impl<'a> Place<'a> {
             None => Place { file: before, line: last, column: None, rest: "" },
         })
     }
-}
-
-/// The number that the text starts with, and the rest.
-pub fn leading_number(text: &str) -> Option<(u32, &str)> {
-    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
-    Some((digits.parse().ok()?, rest))
-}
-
-/// What precedes the number that the text ends with, and that number.
-pub fn trailing_number(text: &str) -> Option<(&str, u32)> {
-    let (before, digits) = text.split_at(text.len() - text.bytes().rev().take_while(u8::is_ascii_digit).count());
-    Some((before, digits.parse().ok()?))
 }
 
 #[cfg(test)]

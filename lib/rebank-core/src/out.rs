@@ -3,6 +3,7 @@
 use common::{Record, Severity, code, paths};
 
 use crate::tally::{Runs, Seen};
+use crate::told::Told;
 use crate::{Folders, Owner, TestCount};
 
 /// The most records that wait for a command's exit status. Past it they count, whatever that turns out to be.
@@ -25,6 +26,8 @@ pub struct Out {
     pub(crate) runs: Vec<Runs>,
     pub(crate) noted_failure: Option<String>,
     pub(crate) reporters: Vec<&'static str>,
+    /// `Some` when outcomes are wanted.
+    pub(crate) told: Option<Told>,
     /// Errors come file by file, so the last file is the one worth keeping.
     source: Option<(String, Vec<String>)>,
 }
@@ -43,6 +46,7 @@ impl Out {
             runs: Vec::new(),
             noted_failure: None,
             reporters: Vec::new(),
+            told: None,
             source: None,
         }
     }
@@ -159,7 +163,17 @@ impl Out {
         self.source.as_ref()?.1.get(line.checked_sub(1)? as usize).map(String::as_str)
     }
 
-    pub(crate) fn release(&mut self, record: Record) {
+    /// The present source of lines goes on in this folder.
+    pub(crate) fn enter(&mut self, folder: String) {
+        self.told.iter_mut().for_each(|told| told.note_folder(&folder));
+        self.entered.push(folder);
+    }
+
+    pub(crate) fn release(&mut self, mut record: Record) {
+        // Beside outcomes, an id is spelled as they spell it.
+        if let Some((id, what)) = self.told.as_ref().and_then(|_| record.failed_test()) {
+            record.message = Record::test_failure(&self.folders.without_root(id), what).message;
+        }
         self.seen.count(&record);
         self.ready.push(record);
     }

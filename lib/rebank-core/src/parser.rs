@@ -1,19 +1,15 @@
 //! The dialect driver: bytes in, records out, in bounded memory.
-//!
-//! Processes that share a stream under labels (`web-1 | `) interleave their lines, so each label gets a lane with its
-//! own set of dialects.
+
+use std::path::Path;
 
 use common::input::{LineSplitter, NotText};
-use common::{Record, Severity, code, text};
+use common::outcome::TestOutcome;
+use common::{Record, Severity, code};
 
-use crate::builtin::{self, workspace};
-use crate::tally::Runs;
-use crate::{Claim, Dialect, Dialects, Folders, Line, Out, TestCount, prefix};
-
-/// Past this many labels, the one that has been quiet longest is closed.
-const MAX_LANES: usize = 64;
-/// A container may run turbo, whose task may run concurrently.
-const MAX_NESTED_LABELS: usize = 3;
+use crate::lanes::Lanes;
+use crate::tally::{self, Runs, Seen};
+use crate::told::Told;
+use crate::{Dialects, Folders, Out, TestCount, answers};
 
 pub struct Parser {
     splitter: LineSplitter,
@@ -34,6 +30,13 @@ pub struct Summary {
     pub dialects: Vec<&'static str>,
 }
 
+/// All that is known at the end of the output.
+pub(crate) struct Ended {
+    pub summary: Summary,
+    pub seen: Seen,
+    pub tests: Option<Vec<TestOutcome>>,
+}
+
 /// All the records of an output that is at hand.
 pub fn parse(dialects: Dialects, folders: Folders, output: &[u8]) -> (Vec<Record>, Summary) {
     let mut records = Vec::new();
@@ -45,8 +48,7 @@ pub fn parse(dialects: Dialects, folders: Folders, output: &[u8]) -> (Vec<Record
 
 impl Parser {
     pub fn new(dialects: Dialects, folders: Folders) -> Parser {
-        let (plain, out) = (Lane::new(dialects, ""), Out::new(folders));
-        let lanes = Lanes { dialects, plain, labelled: Vec::new(), labels: String::new(), out };
+        let lanes = Lanes::new(dialects, Out::new(folders));
         Parser { splitter: LineSplitter::default(), unescaped: String::new(), lanes }
     }
 
@@ -58,6 +60,10 @@ impl Parser {
         parser
     }
 
+    pub(crate) fn want_outcomes(&mut self, are_wanted: bool) {
+        self.lanes.out.told = are_wanted.then(Told::default);
+    }
+
     pub fn feed(&mut self, chunk: &[u8], mut on_record: impl FnMut(Record)) {
         self.splitter.feed(chunk, |line| {
             self.lanes.read_raw(line, &mut self.unescaped);
@@ -67,7 +73,11 @@ impl Parser {
         });
     }
 
-    pub fn finish(mut self, on_record: impl FnMut(Record)) -> Summary {
+    pub fn finish(self, on_record: impl FnMut(Record)) -> Summary {
+        self.finish_text(on_record).summary
+    }
+
+    pub(crate) fn finish_text(mut self, on_record: impl FnMut(Record)) -> Ended {
         self.end_lines();
         let out = &mut self.lanes.out;
         report_test_faults(out);
@@ -82,152 +92,40 @@ impl Parser {
         self.summary(on_record)
     }
 
-    pub(crate) fn finish_command(mut self, succeeded: bool, on_record: impl FnMut(Record)) -> Summary {
+    pub(crate) fn finish_command(
+        mut self,
+        succeeded: bool,
+        answers: Option<&Path>,
+        on_record: impl FnMut(Record),
+    ) -> Ended {
         self.end_lines();
         let out = &mut self.lanes.out;
         for record in out.waiting.take().filter(|_| !succeeded).unwrap_or_default() {
             out.release(record);
         }
         report_test_faults(out);
+        let is_clean = succeeded && out.seen.errors == 0;
+        let unended = answers.map(|file| answers::take(file, is_clean, out)).unwrap_or_default();
+        unended.iter().filter(|_| is_clean).for_each(|runner| out.release(tally::cut_short(runner)));
         self.summary(on_record)
     }
 
     fn end_lines(&mut self) {
         self.splitter.finish(|line| self.lanes.read_raw(line, &mut self.unescaped));
-        let Lanes { plain, labelled, out, .. } = &mut self.lanes;
-        std::iter::once(plain).chain(labelled).for_each(|lane| lane.finish(out));
+        self.lanes.finish();
     }
 
-    fn summary(self, on_record: impl FnMut(Record)) -> Summary {
-        let Out { ready, runs, seen, reporters, .. } = self.lanes.out;
+    fn summary(self, on_record: impl FnMut(Record)) -> Ended {
+        let Out { ready, runs, seen, reporters, told, .. } = self.lanes.out;
         ready.into_iter().for_each(on_record);
         let tests = runs.iter().filter_map(Runs::total).reduce(|sum, count| sum + count);
-        Summary { tests, errors: seen.errors, failed_tests: seen.failed_tests, blind: seen.blind, dialects: reporters }
+        let Seen { errors, failed_tests, blind, .. } = seen;
+        let summary = Summary { tests, errors, failed_tests, blind, dialects: reporters };
+        Ended { summary, seen, tests: told.and_then(Told::into_outcomes) }
     }
 }
 
 fn report_test_faults(out: &mut Out) {
     let faults: Vec<Record> = out.runs.iter().filter_map(|runs| runs.fault(out.seen)).collect();
     faults.into_iter().for_each(|fault| out.release(fault));
-}
-
-struct Lanes {
-    dialects: Dialects,
-    plain: Lane,
-    /// The one that spoke last is last.
-    labelled: Vec<Lane>,
-    /// The present line's, each ended by a line feed.
-    labels: String,
-    out: Out,
-}
-
-impl Lanes {
-    fn read_raw(&mut self, raw: &str, unescaped: &mut String) {
-        if memchr::memchr2(0x1b, b'\r', raw.as_bytes()).is_none() {
-            return self.read(raw);
-        }
-        unescaped.clear();
-        text::strip_escapes(raw, unescaped);
-        // What a progress bar has overwritten was still said.
-        unescaped.trim_matches('\r').split('\r').for_each(|line| self.read(line));
-    }
-
-    fn read(&mut self, line: &str) {
-        // No prefix starts with a blank, and most lines of a report do.
-        if matches!(line.as_bytes(), [] | [b' ', ..]) {
-            return self.plain.read(line, &mut self.out);
-        }
-        let mut text = prefix::without_timestamp(line);
-        self.labels.clear();
-        for _ in 0..MAX_NESTED_LABELS {
-            let Some((label, rest)) = prefix::split_label(text) else { break };
-            let is_nested = !self.labels.is_empty();
-            self.labels.extend([label, "\n"]);
-            if let Some(at) = self.labelled.iter().rposition(|lane| lane.label == self.labels) {
-                self.labelled[at..].rotate_left(1);
-            } else {
-                let outer = self.labelled.last_mut().filter(|_| is_nested).unwrap_or(&mut self.plain);
-                // Inside a block, what looks like a new label is quoted text.
-                if outer.offer_to_holder(text, &mut self.out) {
-                    return;
-                }
-                self.open_lane(label);
-            }
-            text = prefix::without_timestamp(rest);
-        }
-        let lane = self.labelled.last_mut().filter(|_| !self.labels.is_empty()).unwrap_or(&mut self.plain);
-        lane.read(text, &mut self.out);
-    }
-
-    fn open_lane(&mut self, label: &str) {
-        if self.labelled.len() == MAX_LANES {
-            self.labelled.remove(0).finish(&mut self.out);
-        }
-        let mut lane = Lane::new(self.dialects, &self.labels);
-        lane.entered.extend(workspace::folder_of_label(&self.out.folders.root, label));
-        self.labelled.push(lane);
-    }
-}
-
-struct Lane {
-    label: String,
-    dialects: Vec<(&'static str, Box<dyn Dialect>)>,
-    holder: Option<usize>,
-    entered: Vec<String>,
-    signs: Vec<bool>,
-    lines: u64,
-}
-
-impl Lane {
-    fn new(dialects: Dialects, label: &str) -> Lane {
-        let kinds = builtin::DIALECTS.iter().chain(dialects.iter().copied().flatten());
-        let dialects = kinds.map(|kind| (kind.name, (kind.start)())).collect();
-        Lane { label: label.to_owned(), dialects, holder: None, entered: Vec::new(), signs: Vec::new(), lines: 0 }
-    }
-
-    #[inline]
-    fn read(&mut self, text: &str, out: &mut Out) {
-        self.lines += 1;
-        let line = Line::new(text, self.lines);
-        self.swap_context(out);
-        let holder = self.holder.take();
-        if !holder.is_some_and(|at| self.offer(at, &line, out)) {
-            (0..self.dialects.len()).any(|at| Some(at) != holder && self.offer(at, &line, out));
-        }
-        self.swap_context(out);
-    }
-
-    fn offer_to_holder(&mut self, text: &str, out: &mut Out) -> bool {
-        let Some(holder) = self.holder.take() else { return false };
-        self.lines += 1;
-        self.swap_context(out);
-        let claimed = self.offer(holder, &Line::new(text, self.lines), out);
-        self.swap_context(out);
-        claimed
-    }
-
-    fn offer(&mut self, at: usize, line: &Line, out: &mut Out) -> bool {
-        let (name, dialect) = &mut self.dialects[at];
-        out.speaker = name;
-        let claim = dialect.read(line, out);
-        if claim == Claim::Block {
-            self.holder = Some(at);
-        }
-        claim != Claim::No
-    }
-
-    fn finish(&mut self, out: &mut Out) {
-        self.swap_context(out);
-        for (name, dialect) in &mut self.dialects {
-            out.speaker = name;
-            dialect.finish(out);
-        }
-        self.swap_context(out);
-    }
-
-    /// Lends `out` what belongs to this lane alone, or takes it back.
-    fn swap_context(&mut self, out: &mut Out) {
-        std::mem::swap(&mut self.entered, &mut out.entered);
-        std::mem::swap(&mut self.signs, &mut out.signs);
-    }
 }

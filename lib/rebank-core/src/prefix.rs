@@ -9,7 +9,7 @@
 //! #12 3.456 text                         docker build
 //! ```
 
-use crate::line::leading_number;
+use crate::number::leading_number;
 
 const LONGEST_LABEL: usize = 100;
 

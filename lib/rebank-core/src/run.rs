@@ -7,16 +7,17 @@ use std::time::Duration;
 
 use common::child::{Cancel, Ending, Job};
 use common::collector::Collector;
-use common::{Record, Severity, code, input, steady, text};
+use common::outcome::TestOutcome;
+use common::{Record, input, steady, text};
 
-use crate::{Dialects, Folders, Parser, Summary, prefix};
+use crate::ask::{Asked, Question};
+use crate::parser::Ended;
+use crate::{Dialects, Folders, Parser, Summary, prefix, status};
 
 pub const DEFAULT_LIMIT: Duration = Duration::from_secs(30 * 60);
 const TAIL_KEPT: usize = 16 * 1024;
 const TAIL_LINES: usize = 20;
 const TAIL_SHOWN: usize = 1500;
-/// How a shell reports a child that was interrupted, aborted, killed, crashed or terminated, and `timeout` its limit.
-const DEATH_STATUSES: [i32; 6] = [124, 130, 134, 137, 139, 143];
 
 pub struct Run {
     pub command: Command,
@@ -36,6 +37,15 @@ pub struct Outcome {
     pub summary: Summary,
 }
 
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Tested {
+    pub records: Vec<Record>,
+    pub outcome: Outcome,
+    /// `None` if no runner told its tests' outcomes.
+    pub tests: Option<Vec<TestOutcome>>,
+}
+
 pub enum Event<'a> {
     /// The command's own output, as it comes.
     Output(&'a [u8]),
@@ -52,20 +62,42 @@ impl Run {
 
     /// `log` gets the command's own output. A failure to write it does not stop the command.
     pub fn collect(self, dialects: Dialects, log: &mut dyn Write) -> (Vec<Record>, Outcome) {
+        let Tested { records, outcome, .. } = self.collect_with(dialects, None, log);
+        (records, outcome)
+    }
+
+    /// The same, with each test's outcome: from the output, and from the answers to `questions`.
+    pub fn collect_tests(self, dialects: Dialects, questions: &[Question], log: &mut dyn Write) -> Tested {
+        self.collect_with(dialects, Some(questions), log)
+    }
+
+    /// A command that does not succeed always gives an error record.
+    pub fn stream(self, dialects: Dialects, on_event: impl FnMut(Event)) -> Outcome {
+        self.stream_with(dialects, None, on_event).0
+    }
+
+    fn collect_with(self, dialects: Dialects, questions: Option<&[Question]>, log: &mut dyn Write) -> Tested {
         let (mut collector, shown) = (Collector::default(), self.shown.clone());
-        let outcome = self.stream(dialects, |event| match event {
+        let (outcome, tests) = self.stream_with(dialects, questions, |event| match event {
             Event::Record(record) => collector.add(record),
             Event::Output(bytes) => drop(log.write_all(bytes)),
             Event::Pause => {}
         });
-        (collector.finish(&shown), outcome)
+        Tested { records: collector.finish(&shown), outcome, tests }
     }
 
-    /// A command that does not succeed always gives an error record.
-    pub fn stream(self, dialects: Dialects, mut on_event: impl FnMut(Event)) -> Outcome {
-        let Run { command, shown, folders, limit, cancel, expected_status } = self;
+    /// `questions` is `None` if outcomes are not wanted.
+    pub(crate) fn stream_with(
+        self,
+        dialects: Dialects,
+        questions: Option<&[Question]>,
+        mut on_event: impl FnMut(Event),
+    ) -> (Outcome, Option<Vec<TestOutcome>>) {
+        let Run { mut command, shown, folders, limit, cancel, expected_status } = self;
         let root = format!("{}/", folders.root.display());
+        let asked = questions.and_then(|questions| Asked::of(&mut command, &shown, &folders.root, questions));
         let mut parser = Parser::for_command(dialects, folders, &shown);
+        parser.want_outcomes(questions.is_some());
         let mut tail = VecDeque::new();
         let job = Job { merge_streams: true, watchdog: true, cancel, ..Job::new(command, limit) };
         let ending = job.run(|_, bytes| {
@@ -76,14 +108,16 @@ impl Run {
             tail.drain(..tail.len().saturating_sub(TAIL_KEPT));
         });
         let succeeded = matches!(ending, Ok(Ending::Exited(status)) if status == expected_status);
-        let mut summary = parser.finish_command(succeeded, |record| on_event(Event::Record(record)));
+        let answers = asked.as_ref().map(Asked::answers);
+        let Ended { mut summary, seen, tests } =
+            parser.finish_command(succeeded, answers.as_deref(), |record| on_event(Event::Record(record)));
         let last_word = match &ending {
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 Some(Record::tool_error(format!("cannot run `{shown}`: command not found; install it, or mend PATH")))
             }
             Err(error) => Some(Record::tool_error(format!("cannot run `{shown}`: {error}"))),
             Ok(_) if succeeded => None,
-            Ok(ending) => failure(*ending, &summary).map(|(severity, code)| {
+            Ok(ending) => status::failure_after(*ending, seen).map(|(severity, code)| {
                 let tail = steady_tail(tail.make_contiguous(), &root);
                 let separator = if tail.is_empty() { "" } else { ":\n" };
                 Record::new(severity, code, format!("`{shown}` {ending}{separator}{tail}"))
@@ -93,20 +127,8 @@ impl Run {
             summary.errors += 1;
             on_event(Event::Record(record));
         }
-        Outcome { ending: ending.ok(), summary }
+        (Outcome { ending: ending.ok(), summary }, tests)
     }
-}
-
-/// The record that an unsuccessful ending needs beside those parsed, if any.
-fn failure(ending: Ending, summary: &Summary) -> Option<(Severity, &'static str)> {
-    let tool_error = (Severity::FatalTool, code::TOOL_ERROR);
-    let Ending::Exited(status) = ending else { return Some(tool_error) };
-    // mocha exits with its count of failures, whatever that number means to a shell.
-    let counts_failures = u64::try_from(status) == Ok(summary.failed_tests);
-    if (status == 126 || status == 127 || DEATH_STATUSES.contains(&status)) && !counts_failures {
-        return (!summary.blind).then_some(tool_error);
-    }
-    (summary.errors == 0).then_some((Severity::Error, code::CHECK_FAILED))
 }
 
 /// The last lines, without what changes from run to run, so that the same failure is the same record.

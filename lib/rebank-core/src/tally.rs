@@ -58,9 +58,7 @@ impl Runs {
         }
         let runner = self.runner;
         if self.unfinished > 0 {
-            let message =
-                format!("{runner} started and never gave its summary: it crashed, or its output is cut short");
-            return Some(Record::tool_error(message));
+            return Some(cut_short(runner));
         }
         let count = self.total().filter(|count| count.ran == 0 && seen.failed_tests == 0)?;
         let message = match count.skipped {
@@ -69,4 +67,8 @@ impl Runs {
         };
         Some(Record::new(Severity::FatalTool, code::NO_TESTS, message))
     }
+}
+
+pub fn cut_short(runner: &str) -> Record {
+    Record::tool_error(format!("{runner} started and never gave its summary: it crashed, or its output is cut short"))
 }

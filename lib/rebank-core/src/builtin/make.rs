@@ -8,7 +8,7 @@
 
 use common::Record;
 
-use crate::{Claim, Dialect, Line, Out};
+use crate::{Claim, Dialect, Line, Out, status};
 
 const MAX_DEPTH: usize = 100;
 
@@ -28,7 +28,7 @@ impl Dialect for Make {
         if let Some(folder) = words.strip_prefix("Entering directory ") {
             let base = base_of(folder, out);
             out.entered.truncate(MAX_DEPTH);
-            out.entered.push(base);
+            out.enter(base);
         } else if let Some(folder) = words.strip_prefix("Leaving directory ") {
             // Under `-j`, folders are left in any order.
             let base = base_of(folder, out);
@@ -61,20 +61,19 @@ fn words_of_make(text: &str) -> Option<&str> {
 }
 
 fn could_not_run(words: &str) -> bool {
-    const ENDINGS: [&str; 12] = [
+    const ENDINGS: [&str; 8] = [
         "  Stop.",
         ": No such file or directory",
         ": Command not found",
         ": Permission denied",
-        "] Error 126",
-        "] Error 127",
-        "] Error 137",
-        "] Error 139",
         "] Killed",
         "] Terminated",
         "] Interrupt",
         "] Segmentation fault",
     ];
     let words = words.strip_suffix(" (core dumped)").unwrap_or(words);
-    ENDINGS.iter().any(|ending| words.ends_with(ending)) || words.starts_with("*** No rule to make target")
+    let status = words.rsplit_once("] Error ").and_then(|(_, status)| status.parse().ok());
+    status.is_some_and(status::is_unfinished)
+        || ENDINGS.iter().any(|ending| words.ends_with(ending))
+        || words.starts_with("*** No rule to make target")
 }

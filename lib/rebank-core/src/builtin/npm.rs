@@ -71,7 +71,7 @@ impl Npm {
         }
         self.last_script = header.rsplit(' ').next().unwrap_or(header).to_owned();
         (self.entered, self.header_line) = (folder, Some(number));
-        out.entered.extend(self.entered.clone());
+        self.entered.iter().for_each(|folder| out.enter(folder.clone()));
         Claim::Line
     }
 

@@ -1,4 +1,4 @@
-//! Records and gate lines, from one of our own tools inside a larger command.
+//! Records, outcomes and gate lines, from one of our own tools inside a larger command.
 //!
 //! ```text
 //! {"file":"a.py","line":1,"column":5,"message":"'(' was never closed","code":"PY_SYNTAX","severity":"FATAL_SYNTAX"}
@@ -7,13 +7,15 @@
 
 use common::Record;
 use common::gate;
+use common::outcome::TestOutcome;
 use common::stream::GateTally;
 
-use crate::{Claim, Dialect, Line, Out};
+use crate::{Claim, Dialect, Line, Listing, Out};
 
 #[derive(Default)]
 pub struct Ours {
     gates: GateTally,
+    tests: Listing,
 }
 
 impl Dialect for Ours {
@@ -22,6 +24,11 @@ impl Dialect for Ours {
             [b'{', ..] if line.text.starts_with(r#"{"file":"#) && line.text.contains(r#","severity":""#) => {
                 let Ok(record) = serde_json::from_str::<Record>(line.text) else { return Claim::No };
                 Some(record)
+            }
+            [b'{', ..] if line.text.starts_with(r#"{"test":"#) => {
+                let Ok(test) = serde_json::from_str::<TestOutcome>(line.text) else { return Claim::No };
+                self.tests.add(test.outcome, out, |_| test.test);
+                None
             }
             [b'G', b'A', ..] | [b'R', b'E', ..] | [b'=', b'=', b'=', b' ', ..] => {
                 let Some(gate_line) = gate::parse_line(line.text) else { return Claim::No };
@@ -36,6 +43,7 @@ impl Dialect for Ours {
     }
 
     fn finish(&mut self, out: &mut Out) {
+        self.tests.close(out);
         if let Some(record) = self.gates.loose_end("the output") {
             out.emit(record);
         }

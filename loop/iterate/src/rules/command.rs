@@ -5,27 +5,44 @@ use std::process::Command;
 
 use common::child::{self, Ending, Job, Stream};
 use common::collector::Collector;
+use common::outcome::TestOutcome;
 use common::stream::RecordParser;
-use common::{Record, Severity, code, input, steady, text};
+use common::{Record, Severity, input, steady, text};
+use rebank::{Asking, Tested};
 use rebank_core::run::Run;
-use rebank_core::{Folders, TestCount};
+use rebank_core::{Folders, TestCount, status};
 
 use super::bench::Bench;
 use crate::config::CommandCheck;
 
 const STDERR_KEPT: usize = 1500;
 
-pub fn through_rebank(check: &CommandCheck, bench: &mut Bench) -> (Vec<Record>, Option<TestCount>) {
+/// What a rule found. Only a `command` rule knows of tests.
+#[derive(Default)]
+pub struct Found {
+    pub records: Vec<Record>,
+    pub tests: Option<TestCount>,
+    pub outcomes: Option<Vec<TestOutcome>>,
+}
+
+impl From<Vec<Record>> for Found {
+    fn from(records: Vec<Record>) -> Found {
+        Found { records, ..Found::default() }
+    }
+}
+
+pub fn through_rebank(check: &CommandCheck, bench: &mut Bench) -> Found {
     let (command, folders) = match prepare(check, bench) {
         Ok(prepared) => prepared,
-        Err(problem) => return (vec![Record::tool_error(problem)], None),
+        Err(problem) => return vec![Record::tool_error(problem)].into(),
     };
     let expected_status = expected_status(check);
     let cancel = bench.control.cancel.clone();
     let run = Run { limit: check.limit(), cancel, expected_status, ..Run::new(command, &check.command, folders) };
-    let (mut records, outcome) = run.collect(rebank::DIALECTS, bench.log);
+    let Tested { mut records, outcome, tests, .. } = rebank::collect_tests(run, Asking::On, bench.log);
     drop_expected_errors(&mut records, check, outcome.ending);
-    (records, outcome.summary.tests)
+    // The tests of a command that is meant to fail are no judges.
+    Found { records, tests: outcome.summary.tests, outcomes: tests.filter(|_| expected_status == 0) }
 }
 
 pub fn printing_records(check: &CommandCheck, bench: &mut Bench) -> Vec<Record> {
@@ -56,12 +73,10 @@ pub fn printing_records(check: &CommandCheck, bench: &mut Bench) -> Vec<Record> 
     match ending {
         Err(ref error) => records.push(Record::tool_error(format!("cannot run `{shown}`: {error}"))),
         Ok(Ending::Exited(status)) if status == expected_status(check) => {}
-        // Our own tools exit 2 when they could not judge, and a shell 126 or more when its child did not run or died.
-        Ok(Ending::Exited(..126)) if records.iter().any(Record::is_error) => {}
-        Ok(ending @ Ending::Exited(..126)) => {
-            records.push(Record::new(Severity::Error, code::CHECK_FAILED, failure(ending)))
+        Ok(ending) => {
+            let last_word = status::failure(ending, &records);
+            records.extend(last_word.map(|(severity, code)| Record::new(severity, code, failure(ending))));
         }
-        Ok(ending) => records.push(Record::tool_error(failure(ending))),
     }
     drop_expected_errors(&mut records, check, ending.ok());
     records

@@ -6,6 +6,7 @@ mod coverage;
 mod files;
 mod pattern;
 
+use common::outcome::TestOutcome;
 use common::{Record, Severity, text};
 use rebank_core::TestCount;
 
@@ -19,6 +20,9 @@ pub struct Outcome {
     pub name: String,
     pub records: Vec<Record>,
     pub tests: Option<TestCount>,
+    /// `None` if no runner told its tests' outcomes.
+    #[allow(dead_code)]
+    pub outcomes: Option<Vec<TestOutcome>>,
     /// It did not run, because an earlier rule found a new syntax error. It has not passed.
     pub put_off: bool,
     /// How many of its errors the baseline holds. They are not among `records`.
@@ -95,15 +99,15 @@ fn run_one(rule: &Rule, bench: &mut Bench, stale_report: Option<coverage::Stamp>
     if let Some(on_rule) = bench.control.on_rule {
         on_rule(&rule.name);
     }
-    let (records, tests) = match &rule.check {
+    let command::Found { records, tests, outcomes } = match &rule.check {
         Check::Command(check) => command::through_rebank(check, bench),
-        Check::Custom(check) => (command::printing_records(check, bench), None),
-        Check::ContentPattern(check) => (pattern::check(check, bench), None),
-        Check::Coverage(check) => (coverage::check(check, bench.root, stale_report), None),
-        Check::FileExistence(check) => (files::check(check, bench.root), None),
+        Check::Custom(check) => command::printing_records(check, bench).into(),
+        Check::ContentPattern(check) => pattern::check(check, bench).into(),
+        Check::Coverage(check) => coverage::check(check, bench.root, stale_report).into(),
+        Check::FileExistence(check) => files::check(check, bench.root).into(),
     };
     if bench.control.cancel.is_cancelled() {
         return Err(Problem::Interrupted);
     }
-    Ok(Outcome { name: rule.name.clone(), records, tests, ..Outcome::default() })
+    Ok(Outcome { name: rule.name.clone(), records, tests, outcomes, ..Outcome::default() })
 }

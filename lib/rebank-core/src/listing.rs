@@ -1,0 +1,40 @@
+//! The tests that one run's output names. They count only if they are all there: were a test known while it fails and
+//! unknown once it passes, mending it would look like deleting it.
+
+use common::outcome::{self, Outcome, TestOutcome};
+
+use crate::Out;
+
+#[derive(Default)]
+pub struct Listing {
+    tests: Vec<TestOutcome>,
+    passed: u64,
+}
+
+impl Listing {
+    /// `id` is called only if outcomes are wanted.
+    pub fn add(&mut self, outcome: Outcome, out: &mut Out, id: impl FnOnce(&Out) -> String) {
+        if out.told.is_none() {
+            return;
+        }
+        let mut test = TestOutcome::new(out.folders.without_root(&id(out)), outcome);
+        test.file = outcome::file_in_id(&test.test).map(|file| out.path(file));
+        self.passed += u64::from(outcome == Outcome::Passed);
+        if out.told.as_mut().is_some_and(|told| told.has_room_for(&test)) {
+            self.tests.push(test);
+        }
+    }
+
+    /// Ends a run whose summary counts this many passes. With none, nothing shows that passes would be named.
+    pub fn close_if_passed(&mut self, passed: u64, out: &mut Out) {
+        if passed > 0 && self.passed == passed { self.close(out) } else { *self = Listing::default() }
+    }
+
+    /// Ends a run in a format that names every test.
+    pub fn close(&mut self, out: &mut Out) {
+        let tests = std::mem::take(self).tests;
+        if let Some(told) = out.told.as_mut().filter(|_| !tests.is_empty()) {
+            told.runs.push((out.speaker, tests));
+        }
+    }
+}

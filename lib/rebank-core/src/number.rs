@@ -1,0 +1,13 @@
+//! Numbers at either end of a text.
+
+/// The number that the text starts with, and the rest.
+pub fn leading_number(text: &str) -> Option<(u32, &str)> {
+    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    Some((digits.parse().ok()?, rest))
+}
+
+/// What precedes the number that the text ends with, and that number.
+pub fn trailing_number(text: &str) -> Option<(&str, u32)> {
+    let (before, digits) = text.split_at(text.len() - text.bytes().rev().take_while(u8::is_ascii_digit).count());
+    Some((before, digits.parse().ok()?))
+}
