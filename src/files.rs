@@ -12,7 +12,7 @@ pub fn print(args: Result<Args, String>, command: fn(&Args) -> Result<String, St
     match args.and_then(|args| command(&args)) {
         Ok(text) => {
             let mut output = Output::new(crate::PROGRAM);
-            output.text(&text);
+            output.verbatim(&text);
             output.finish()
         }
         Err(problem) => {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use common::cli::{Args, Flag, Spec, Tool};
 use common::output::{self, Output};
-use common::{Exit, Record, input, paths, stream};
+use common::{Exit, Record, inert, input, paths, stream};
 
 use crate::formats::WRITERS;
 use crate::{TextOptions, envelope, text};
@@ -43,7 +43,7 @@ checker could not run.",
 fn run(args: Result<Args, String>) -> Exit {
     Output::carry_out(NAME, |output| {
         let (printed, verdict) = render(&args?)?;
-        output.text(&printed);
+        output.verbatim(&printed);
         Ok(verdict)
     })
 }
@@ -66,8 +66,9 @@ fn render(args: &Args) -> Result<(String, Exit), String> {
         (Some(path), _) => {
             let document =
                 input::read_all(input::open(NAME, &path)?).map_err(|error| input::cannot_read(&path, &error))?;
-            envelope(&document, &records)
-                .map_err(|why| format!("cannot use the envelope {}: {why}", input::name(&path)))?
+            let filled = envelope(&document, &records)
+                .map_err(|why| format!("cannot use the envelope {}: {why}", input::name(&path)))?;
+            inert::json(&filled).into_owned()
         }
         (None, Some(writer)) => writer(&records, &options.root),
         (None, None) => text(&records, &options),

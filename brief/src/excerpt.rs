@@ -1,8 +1,6 @@
 //! A source line, with a caret under the column.
 
-use common::text;
-
-use crate::inert;
+use common::inert;
 
 /// In characters. Of a longer line, the part around the column is shown.
 const WINDOW: usize = 120;
@@ -20,7 +18,7 @@ pub(crate) fn quote(source: &str, line: u32, column: Option<u32>) -> String {
     let start = caret.unwrap_or(0).saturating_sub(WINDOW / 2).min(length.saturating_sub(WINDOW));
     let shown = |count: usize| {
         let part: String = code.chars().skip(start).take(count).map(|c| if c == '\t' { ' ' } else { c }).collect();
-        format!("{}{}", if start > 0 { "…" } else { "" }, inert::without_commands(&text::printable(&part)))
+        format!("{}{}", if start > 0 { "…" } else { "" }, inert::inline(&part))
     };
     let gutter = line.to_string();
     let mut lines = format!("  {gutter} | {}{}\n", shown(WINDOW), if start + WINDOW < length { "…" } else { "" });

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use common::cli::VERSION;
 use common::output::fitted;
-use common::{Record, Severity, hash, text};
+use common::{Record, Severity, hash};
 use serde_json::{Value, json};
 
 use crate::inert;
@@ -34,7 +34,7 @@ fn gnu(records: &[Record], _: &Path) -> String {
 fn github(records: &[Record], _: &Path) -> String {
     let data = |words: &str| {
         let escaped = words.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-        inert::without_commands(&text::printable(&escaped))
+        common::inert::inline(&escaped).into_owned()
     };
     let annotation = |record: &Record| {
         let (line, column) = position(record);

@@ -78,7 +78,7 @@ fn print_rules(args: &Args, output: &mut Output) -> Result<(), String> {
     let [rules] = named.as_slice() else {
         return Err("--print-rules takes one set of rules and no document, as in --rules spec --print-rules".into());
     };
-    output.text(Rules::load(rules)?.json());
+    output.json_text(Rules::load(rules)?.json());
     Ok(())
 }
 

@@ -1,5 +1,7 @@
 //! Input as people really save it, input without end, and output that cannot be written.
 
+mod children;
+mod ci_logs;
 mod floods;
 mod saving;
 mod windows;

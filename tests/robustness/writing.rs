@@ -75,3 +75,42 @@ fn sixteen_writers_on_one_pipe_tear_no_line() {
         assert!(counted(&run.stdout, 1) == counted(&alone.stdout, 16), "{call}");
     }
 }
+
+/// Runs a call with all three streams non-blocking, as node leaves them, and is slow both to feed it and to read.
+const NON_BLOCKING: &str = "\
+import os, subprocess, sys, time
+(given, feed), (read, written) = os.pipe(), os.pipe()
+os.set_blocking(given, False), os.set_blocking(written, False)
+try:
+    while True: os.write(written, b'\\n' * 4096)
+except BlockingIOError: pass
+child = subprocess.Popen(sys.argv[1], shell=True, stdin=given, stdout=written, stderr=written)
+os.close(written), time.sleep(0.1)
+os.write(feed, sys.stdin.buffer.read()), os.close(feed), time.sleep(0.1)
+sys.stdout.buffer.write(os.fdopen(read, 'rb').read().lstrip(b'\\n'))
+sys.exit(child.wait())
+";
+
+#[test]
+fn non_blocking_pipes_change_nothing() {
+    let (project, _) = failing_calls();
+    project.write("non_blocking.py", NON_BLOCKING);
+    let (one, report) = (record("x"), project.sh("head -1 records | delta /dev/null -").stdout);
+    for (call, input) in [
+        ("rebank", "a.c:1:1: error: x"),
+        ("rebank -- cat records", ""),
+        ("rebank --unknown", ""),
+        ("gate-md --rules plan -", "- [ ] a"),
+        ("gate-git --diff -", "no diff"),
+        ("delta --baseline /dev/null", &one),
+        ("backoff --state $(mktemp -d ./state.XXXXXX)/retry | cut -c 1-15", &report),
+        ("brief", &one),
+        ("backpressure mcp", r#"{"jsonrpc":"2.0","id":1,"method":"ping"}"#),
+    ] {
+        // Only our programs can be held to this, so what follows a pipe sign comes after the script.
+        let (call, rest) = call.split_at(call.find(" |").unwrap_or(call.len()));
+        let usual = project.pipe(&format!("{call} 2>&1{rest}"), input);
+        let run = project.pipe(&format!("python3 non_blocking.py '{call}'{rest}"), input).exits(usual.code);
+        assert!(!usual.stdout.is_empty() && run.stdout == usual.stdout, "{call}: {}", run.stdout);
+    }
+}

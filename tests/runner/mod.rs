@@ -9,7 +9,7 @@ mod promises;
 mod shop;
 mod stuck;
 mod surroundings;
-mod survival;
+pub mod survival;
 
 use serde_json::Value;
 

@@ -11,7 +11,7 @@
 //! severity ends it, so that reading the line gives the record back.
 
 use crate::output::{ATOMIC_WRITE, Output};
-use crate::{Exit, Record, Severity, code, text};
+use crate::{Exit, Record, Severity, code, inert, text};
 
 const FATAL: [Severity; 3] = [Severity::FatalSafety, Severity::FatalTool, Severity::FatalSyntax];
 
@@ -82,13 +82,14 @@ fn is_header(line: &str) -> bool {
 
 fn finding_line(finding: &Record) -> String {
     let level = if finding.is_error() { code::GATE_FAIL } else { code::GATE_WARN };
+    let part = |words: &str, room| text::cut(&inert::quoted(&text::one_line(words)), room).into_owned();
     let mut line = format!("  {level}: ");
     if let Some(code) = finding.code.as_deref().filter(|&code| code != level) {
-        line += &format!("[{}] ", text::cut(&text::one_line(code), 100));
+        line += &format!("[{}] ", part(code, 100));
     }
-    line += &text::cut(&text::one_line(&finding.message), ATOMIC_WRITE - 1200);
+    line += &part(&finding.message, ATOMIC_WRITE - 1200);
     if let Some(place) = finding.place() {
-        line += &format!(" ({})", text::cut(&text::one_line(&place), 1000));
+        line += &format!(" ({})", part(&place, 1000));
     }
     if FATAL.contains(&finding.severity) {
         line += &format!(" [{}]", finding.severity.as_str());
@@ -96,7 +97,9 @@ fn finding_line(finding: &Record) -> String {
     line
 }
 
-fn parse_finding(mut finding: Record, mut rest: &str) -> Record {
+fn parse_finding(mut finding: Record, quoted: &str) -> Record {
+    let whole = inert::unquoted(quoted);
+    let mut rest = whole.as_str();
     if let Some((before, tag)) = rest.strip_suffix(']').and_then(|rest| rest.rsplit_once(" ["))
         && let Some(&severity) = FATAL.iter().find(|severity| severity.as_str() == tag)
     {
@@ -157,6 +160,7 @@ mod tests {
             failure("Placeholder found: [TBD]").at("my docs/review.md", Some(14), None),
             failure("Missing section: ## 4. Issues").at("review.md", None, None),
             failure("Tests failed: 1 failed (0.3 s)"),
+            failure(r"Explain ##[error] and ##vso\[x]").at("##[a].md", Some(1), None),
             warning("Issues section appears empty"),
             Record::test_failure("a > b", "expect(x)").at("app/(admin)/a.test.js", Some(3), Some(7)),
             Record::new(Severity::FatalSafety, "SECRET", "a private key").at("key", Some(1), None),

@@ -4,6 +4,7 @@
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
+static INSTALL: Once = Once::new();
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 static DEFERRALS: AtomicUsize = AtomicUsize::new(0);
 
@@ -11,7 +12,6 @@ static DEFERRALS: AtomicUsize = AtomicUsize::new(0);
 pub struct Deferral(());
 
 pub fn defer() -> Deferral {
-    static INSTALL: Once = Once::new();
     DEFERRALS.fetch_add(1, SeqCst);
     INSTALL.call_once(|| {
         for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
@@ -30,6 +30,11 @@ pub fn defer() -> Deferral {
 
 pub fn interrupted() -> bool {
     INTERRUPTED.load(SeqCst)
+}
+
+/// Whether any thread has ever deferred signals, and so may again.
+pub(crate) fn are_caught() -> bool {
+    INSTALL.is_completed()
 }
 
 impl Drop for Deferral {

@@ -28,8 +28,8 @@ pub struct Spoken {
 pub fn take_turn(launch: Launch, limit: Duration, cancel: &Cancel, log: &mut dyn Write) -> io::Result<Spoken> {
     let mut streams = [Stream::Stdout, Stream::Stderr].map(|stream| (Screen::new(stream), Tail::default()));
     let job = Job::new(launch.command, limit);
-    let job = Job { input: launch.stdin.as_bytes(), watchdog: true, cancel: cancel.clone(), ..job };
-    let ending = job.run(|stream, bytes| {
+    let job = Job { input: launch.stdin.as_bytes(), cancel: cancel.clone(), ..job };
+    let ending = job.run_leaving_nothing(|stream, bytes| {
         let _ = log.write_all(bytes);
         let (screen, tail) = &mut streams[usize::from(stream == Stream::Stderr)];
         screen.show(bytes);

@@ -2,46 +2,39 @@
 
 use common::child::Stream;
 use common::input::LineSplitter;
-use common::output::{self, Output};
-use common::text;
+use common::{output, text};
 use serde_json::Value;
 
 const LONGEST_LINE: usize = 4000;
 
 pub struct Screen {
     splitter: LineSplitter,
-    /// `None` for stderr.
-    stdout: Option<Output>,
+    stream: Stream,
 }
 
 impl Screen {
     pub fn new(stream: Stream) -> Screen {
-        Screen {
-            splitter: LineSplitter::default(),
-            stdout: (stream == Stream::Stdout).then(|| Output::new("backpressure")),
-        }
+        Screen { splitter: LineSplitter::default(), stream }
     }
 
     pub fn show(&mut self, bytes: &[u8]) {
-        self.splitter.feed(bytes, |line| print(line, &mut self.stdout));
-        self.stdout.as_mut().map(Output::flush);
+        let mut lines = String::new();
+        self.splitter.feed(bytes, |line| add(line, &mut lines));
+        output::show(self.stream, &lines);
     }
 
     pub fn finish(mut self) {
-        self.splitter.finish(|line| print(line, &mut self.stdout));
-        self.stdout.as_mut().map(Output::flush);
+        let mut lines = String::new();
+        self.splitter.finish(|line| add(line, &mut lines));
+        output::show(self.stream, &lines);
     }
 }
 
-fn print(raw: &str, stdout: &mut Option<Output>) {
+fn add(raw: &str, lines: &mut String) {
     let line = text::as_displayed(raw);
     let event = line.starts_with('{').then(|| serde_json::from_str::<Value>(&line).ok()).flatten();
     for words in event.as_ref().and_then(words_of_event).unwrap_or_else(|| vec![line]) {
-        let shown = text::cut(&words, LONGEST_LINE);
-        match stdout {
-            Some(stdout) => stdout.text(&format!("{}\n", text::printable(&shown))),
-            None => output::say(&shown),
-        }
+        lines.extend([&text::cut(&words, LONGEST_LINE), "\n"]);
     }
 }
 

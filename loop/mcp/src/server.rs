@@ -71,7 +71,7 @@ pub fn serve(project: &Project, budget: usize) -> Exit {
 }
 
 fn read_stdin(events: &SyncSender<Event>) {
-    let mut stdin = input::stdin(PROGRAM);
+    let mut stdin = std::io::BufReader::new(input::Patient(input::stdin(PROGRAM)));
     let exit = loop {
         match lines::next(&mut stdin) {
             Ok(Some(line)) => drop(events.send(Event::Read(line))),

@@ -1,41 +1,28 @@
-//! Runs a child in its own process group, under a time limit, and ends the whole group when the child ends: a
-//! background process that holds the pipes cannot keep us waiting.
+//! Runs a child in its own process group, with no terminal and under a time limit, and ends what it started when it
+//! ends: a background process that holds the pipes cannot keep us waiting.
 
+mod ending;
 mod group;
+mod mark;
 mod pipes;
+mod setting;
+mod timer;
 
-use std::io;
 use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{io, thread};
 
-use crate::{clock, signals};
-use group::Group;
+use crate::signals;
+pub use ending::{Cancel, Ending};
+use group::{Daemons, Group};
 use pipes::Pipes;
+pub use pipes::Stream;
+use timer::TICK;
 
-/// How often the time limit, signals and cancellation are looked at.
-const TICK: Duration = Duration::from_millis(50);
-/// How long a child has between SIGTERM and SIGKILL.
-const GRACE: Duration = Duration::from_secs(2);
 /// The most that `capture` keeps of one stream.
 const MAX_CAPTURE: usize = 1024 * 1024 * 1024;
-
-/// Lets another thread end a child.
-#[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
-
-impl Cancel {
-    pub fn cancel(&self) {
-        self.0.store(true, Ordering::SeqCst);
-    }
-
-    /// Whether this was cancelled, or the process was told to stop.
-    pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::SeqCst) || signals::interrupted()
-    }
-}
 
 pub struct Job<'a> {
     pub command: Command,
@@ -44,24 +31,10 @@ pub struct Job<'a> {
     pub input: &'a [u8],
     /// Sends stderr down stdout's pipe, as `2>&1` does, which keeps their order.
     pub merge_streams: bool,
-    /// Ends the group even if we are killed outright. It costs a small extra process, so it is for users' commands.
+    /// Follows what leaves the group, and ends it all even if we are killed outright. It costs a small extra process,
+    /// so it is for users' commands.
     pub watchdog: bool,
     pub cancel: Cancel,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stream {
-    Stdout,
-    Stderr,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    Exited(i32),
-    Signalled(i32),
-    TimedOut(Duration),
-    /// We were told to stop, or the job was cancelled.
-    Interrupted,
 }
 
 pub struct Captured {
@@ -82,34 +55,40 @@ impl Job<'_> {
         Job { command, limit, input: &[], merge_streams: false, watchdog: false, cancel: Cancel::default() }
     }
 
-    /// Runs the child, passing on its output as it comes. An error means that it could not start.
-    pub fn run(self, mut on_output: impl FnMut(Stream, &[u8])) -> io::Result<Ending> {
+    /// Runs the child, passing on its output as it comes. An error means that it could not start. A child that ends by
+    /// itself may leave daemons behind, as a build tool does for its next run.
+    pub fn run(self, on_output: impl FnMut(Stream, &[u8])) -> io::Result<Ending> {
+        self.run_with(Daemons::Spared, on_output)
+    }
+
+    /// The same, for a child of which nothing may go on working.
+    pub fn run_leaving_nothing(self, on_output: impl FnMut(Stream, &[u8])) -> io::Result<Ending> {
+        Job { watchdog: true, ..self }.run_with(Daemons::Ended, on_output)
+    }
+
+    fn run_with(self, daemons: Daemons, mut on_output: impl FnMut(Stream, &[u8])) -> io::Result<Ending> {
         let Job { mut command, limit, input, merge_streams, watchdog, cancel } = self;
         let _deferral = signals::defer();
         if cancel.is_cancelled() {
             return Ok(Ending::Interrupted);
         }
+        setting::name_folder(&mut command);
+        setting::withhold_terminal(&mut command);
         let mut pipes = Pipes::attach(&mut command, input, merge_streams)?;
         let group = Group::start(command, watchdog)?;
-        let started = Instant::now();
-        let mut stopped: Option<(Ending, Instant)> = None;
-        while !pipes.pump(Some(group.exit_notice()), TICK, &mut on_output).child_exited {
-            match stopped {
-                Some((_, since)) if since.elapsed() > GRACE => group.signal(libc::SIGKILL),
-                Some(_) => {}
-                None if cancel.is_cancelled() || started.elapsed() > limit => {
-                    let why = if cancel.is_cancelled() { Ending::Interrupted } else { Ending::TimedOut(limit) };
-                    stopped = Some((why, Instant::now()));
-                    group.signal(libc::SIGTERM);
-                }
-                None => {}
-            }
-        }
-        // A helper such as `tee` may still be passing on the child's last words.
-        pipes.drain(TICK, &mut on_output);
-        let status = group.end()?;
-        Ok(match (stopped, status.code()) {
-            (Some((why, _)), _) => why,
+        let stopped: io::Result<Option<Ending>> = thread::scope(|scope| {
+            let (reader, reading) = mpsc::channel();
+            let keep_time = || timer::keep_time(&group, limit, &cancel, reading);
+            let timer = thread::Builder::new().stack_size(128 * 1024).spawn_scoped(scope, keep_time)?;
+            while !pipes.pump(Some(group.exit_notice()), TICK, &mut on_output).child_exited {}
+            // A helper such as `tee` may still be passing on the child's last words.
+            pipes.drain(TICK, &mut on_output);
+            drop(reader);
+            Ok(timer.join().unwrap_or(Some(Ending::Interrupted)))
+        });
+        let status = group.end(if matches!(stopped, Ok(None)) { daemons } else { Daemons::Ended })?;
+        Ok(match (stopped?, status.code()) {
+            (Some(why), _) => why,
             (None, Some(code)) => Ending::Exited(code),
             (None, None) => Ending::Signalled(status.signal().unwrap_or_default()),
         })
@@ -129,24 +108,6 @@ impl Job<'_> {
             return Err(io::Error::other(format!("it printed more than the limit of {} MiB", MAX_CAPTURE >> 20)));
         }
         Ok(Captured { ending, stdout, stderr })
-    }
-}
-
-impl Ending {
-    pub fn succeeded(self) -> bool {
-        self == Ending::Exited(0)
-    }
-}
-
-/// Reads after the command's name: "`make` timed out after 2m".
-impl std::fmt::Display for Ending {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match *self {
-            Ending::Exited(code) => write!(f, "exited with status {code}"),
-            Ending::Signalled(signal) => write!(f, "was killed by signal {signal}"),
-            Ending::TimedOut(limit) => write!(f, "timed out after {}", clock::show_duration(limit)),
-            Ending::Interrupted => write!(f, "was interrupted"),
-        }
     }
 }
 

@@ -5,7 +5,13 @@ use std::os::fd::{AsRawFd, RawFd};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use super::Stream;
+use super::ending::GRACE;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
 
 pub struct Pipes<'a> {
     stdin: Option<PipeWriter>,
@@ -77,7 +83,7 @@ impl<'a> Pipes<'a> {
         self.stdin = None;
         let (started, mut reads) = (Instant::now(), 0);
         while self.outputs.iter().any(|(_, pipe)| pipe.is_some())
-            && (reads < READS_TO_EMPTY_A_PIPE || started.elapsed() < super::GRACE)
+            && (reads < READS_TO_EMPTY_A_PIPE || started.elapsed() < GRACE)
             && self.pump(None, patience, on_output).got_output
         {
             reads += 1;

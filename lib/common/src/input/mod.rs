@@ -7,7 +7,9 @@ mod not_text;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
+use std::time::Duration;
 
+use crate::ready;
 use encoding::Decoder;
 pub use lines::{LineSplitter, MAX_LINE};
 pub use not_text::NotText;
@@ -18,8 +20,8 @@ const CHUNK: usize = 64 * 1024;
 
 /// Calls `on_chunk` with each read until the end. The flag is true when the reader had no more to give just then,
 /// which is the time to flush output.
-pub fn read_chunks(mut reader: impl Read, mut on_chunk: impl FnMut(&[u8], bool)) -> io::Result<()> {
-    let mut buffer = vec![0; CHUNK];
+pub fn read_chunks(reader: impl Read, mut on_chunk: impl FnMut(&[u8], bool)) -> io::Result<()> {
+    let (mut reader, mut buffer) = (Patient(reader), vec![0; CHUNK]);
     loop {
         match reader.read(&mut buffer) {
             Ok(0) => return Ok(()),
@@ -36,6 +38,20 @@ pub fn stdin(program: &str) -> io::StdinLock<'static> {
         crate::output::warn(program, "reading from the terminal; end with Ctrl-D, or see --help");
     }
     io::stdin().lock()
+}
+
+/// Reads stdin even if another program has left it non-blocking. That flag is shared, so it is not ours to clear.
+pub struct Patient<R>(pub R);
+
+impl<R: Read> Read for Patient<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            match self.0.read(buffer) {
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => ready::to_read(0, Duration::from_secs(1)),
+                result => return result,
+            };
+        }
+    }
 }
 
 /// Opens a file, or stdin for `-`.
@@ -59,7 +75,7 @@ pub fn read_text(path: &Path) -> Result<String, String> {
 /// All that a reader gives as text, with LF line ends.
 pub fn read_all(reader: impl Read) -> io::Result<String> {
     let mut bytes = Vec::new();
-    reader.take(MAX_FILE + 1).read_to_end(&mut bytes)?;
+    Patient(reader).take(MAX_FILE + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_FILE {
         return Err(io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE >> 20)));
     }

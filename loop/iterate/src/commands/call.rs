@@ -47,7 +47,7 @@ impl Call {
     }
 
     pub fn print(&mut self, text: &str) {
-        self.output.text(&common::text::printable(text));
+        self.output.text(text);
     }
 }
 

@@ -67,7 +67,7 @@ fn check(call: &mut Call) -> Result<Exit, Problem> {
         records.iter().for_each(|record| call.output.record(record));
     } else if !records.is_empty() {
         let colour = output::wants_colour(&io::stdout());
-        call.output.text(&brief::text(&records, &TextOptions { colour, ..TextOptions::at(&config.root) }));
+        call.output.verbatim(&brief::text(&records, &TextOptions { colour, ..TextOptions::at(&config.root) }));
     }
     Ok(Exit::for_records(&records))
 }

@@ -55,6 +55,7 @@ fn run(call: &mut Call) -> Result<Exit, Problem> {
     }
     launch::check_words(&settings.runner.agent)?;
     let opening = Opening { task_id: call.args.text("task-id"), driver: Driver::Runner, replaces_stopped: true };
+    let _relay = output::relay();
     let mut open = Loop::start(settings, opening, &Control::default())?;
     say_what_is_lacking(open.state());
     runner::drive(&mut open, false)
@@ -66,6 +67,7 @@ fn resume(call: &mut Call) -> Result<Exit, Problem> {
     if more_iterations == Some(0) {
         return Err("--max-iterations must be 1 or more".to_owned().into());
     }
+    let _relay = output::relay();
     let mut open = Loop::open(&call.here, None)?;
     let state = open.state();
     match state.status {

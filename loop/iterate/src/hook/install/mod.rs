@@ -34,7 +34,7 @@ pub fn run(args: Result<Args, String>) -> Exit {
     let mut output = Output::new(PROGRAM);
     match args.and_then(|args| carry_out(&args, &paths::current_dir())) {
         Ok(report) => {
-            output.text(&text::printable(&report));
+            output.text(&report);
             output.finish()
         }
         Err(problem) => {
