@@ -13,6 +13,7 @@ npm npm node
 python3 python3 python
 php php-cli php
 phpunit phpunit phpunit
+composer composer composer
 phpcs php-codesniffer php-code-sniffer
 go golang-go go
 gcc gcc gcc

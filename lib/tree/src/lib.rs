@@ -4,9 +4,10 @@ mod changes;
 mod hidden;
 mod index;
 mod repo;
-pub mod scratch;
+mod scratch;
 mod snapshot;
 
 pub use changes::FileChange;
 pub use hidden::Watch;
 pub use repo::{Repo, fields, trimmed};
+pub use scratch::{Scratch, ScratchError};

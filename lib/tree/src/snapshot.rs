@@ -130,6 +130,11 @@ impl Repo {
         Ok(updates)
     }
 
+    /// The paths that a snapshot would hold, without reading any file.
+    pub(crate) fn snapshot_paths(&self) -> Result<BTreeSet<PathBuf>, String> {
+        Ok(self.listing()?.keys().map(|path| OsStr::from_bytes(path).into()).collect())
+    }
+
     /// Every path that belongs in the tree, if it exists.
     fn listing(&self) -> Result<BTreeMap<Vec<u8>, Origin>, String> {
         let mut listing = BTreeMap::new();

@@ -1,0 +1,55 @@
+"""Makes Python import a scratch copy's files wherever an editable install would have it import the project's."""
+
+from __future__ import annotations
+
+import os
+import sys
+from importlib.machinery import ModuleSpec, PathFinder
+
+HERE = os.path.dirname(__file__)
+PROJECT, COPY = (os.readlink(os.path.join(HERE, name)) for name in ("project", "copy"))
+
+
+def moved(path: str) -> str:
+    """The same place in the copy, if the path leads into the project."""
+    real = os.path.realpath(path)
+    inside = os.path.isabs(path) and (real + os.sep).startswith(PROJECT + os.sep)
+    return COPY + real[len(PROJECT) :] if inside else path
+
+
+class CopyFinder:
+    """Asks the other finders, an installer's own among them, and moves what they find."""
+
+    @classmethod
+    def find_spec(cls, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        later: list[object] = list(sys.meta_path)
+        finds = (getattr(finder, "find_spec", None) for finder in later[later.index(cls) + 1 :])
+        spec: ModuleSpec | None = next(filter(None, (find(name, path, target) for find in finds if find)), None)
+        if spec is None:
+            return None
+        folders = list(spec.submodule_search_locations or [])
+        if [moved(folder) for folder in folders] != folders:
+            spec.submodule_search_locations = [moved(folder) for folder in folders]
+        if not spec.origin or moved(spec.origin) == spec.origin:
+            return spec
+        if not os.path.exists(moved(spec.origin)):
+            raise ModuleNotFoundError("No module named " + repr(name), name=name)
+        from importlib.util import spec_from_file_location
+
+        return spec_from_file_location(name, moved(spec.origin))
+
+
+def load_the_next_sitecustomize() -> None:
+    """This file hides any other of its name, such as Debian's."""
+    later = sys.path[sys.path.index(HERE) + 1 :] if HERE in sys.path else []
+    spec = PathFinder.find_spec("sitecustomize", later)
+    if spec and spec.loader:
+        from importlib.util import module_from_spec
+
+        spec.loader.exec_module(module_from_spec(spec))
+
+
+sys.path[:] = [moved(folder) for folder in sys.path]
+sys.meta_path.insert(0, CopyFinder)
+open(os.path.join(HERE, "loaded"), "a").close()
+load_the_next_sitecustomize()
