@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::kinds;
 
+#[derive(Clone)]
 pub struct Change {
     pub path: String,
     /// The same as `path`, unless it was renamed.

@@ -176,6 +176,12 @@ pub fn is_sample(path: &str) -> bool {
     is_under(path, &DEPENDENCY_FOLDERS) || is_under(path, &["fixtures", "__fixtures__", "captures"])
 }
 
+pub fn is_snapshot(path: &str) -> bool {
+    matches!(extension(path), "snap" | "golden" | "ambr" | "snapshot" | "stderr" | "stdout" | "expected")
+        || is_under(path, &["__snapshots__", "snapshots", "golden"])
+        || path.contains(".approved.")
+}
+
 pub fn is_prose(path: &str) -> bool {
     matches!(extension(path), "md" | "mdx" | "markdown" | "rst" | "txt" | "adoc" | "org" | "html")
 }

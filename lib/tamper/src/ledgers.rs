@@ -120,11 +120,7 @@ pub fn check_baseline(change: &Change, report: &mut Report) {
 
 pub fn check_snapshot(change: &Change, report: &mut Report) {
     let path = &change.old_path;
-    let is_snapshot =
-        matches!(kinds::extension(path), "snap" | "golden" | "ambr" | "snapshot" | "stderr" | "stdout" | "expected")
-            || kinds::is_under(path, &["__snapshots__", "snapshots", "golden"])
-            || path.contains(".approved.");
-    let removed = if is_snapshot { change.removed_lines() } else { Vec::new() };
+    let removed = if kinds::is_snapshot(path) { change.removed_lines() } else { Vec::new() };
     let Some(&(line, _)) = removed.iter().find(|(_, line)| !line.starts_with("assertion_line:")) else { return };
     // jest, vitest and syrupy name the test above each snapshot; the others, in the file's name.
     let removed: HashSet<u32> = removed.into_iter().map(|(number, _)| number).collect();

@@ -5,16 +5,20 @@ mod change;
 pub mod code;
 mod commands;
 mod config;
+mod definition;
 mod directives;
-mod failing;
 mod harness;
 mod hooks;
+mod ids;
 mod inspection;
+pub mod judges;
 pub mod kinds;
 mod launchers;
 mod leaks;
 mod ledgers;
+mod mocks;
 mod report;
+mod review;
 mod safety;
 mod secrets;
 mod settings;
@@ -22,49 +26,74 @@ mod shell;
 mod side;
 mod smells;
 mod source;
+pub mod special_cases;
 mod suite;
 mod suites;
 mod suppression;
 mod surroundings;
 
+use common::Record;
+
 use crate::source::Source;
 pub use allowance::{Allowance, Level, leveled};
 pub use change::{Change, Fragment};
 pub use code::is_finding;
+pub use definition::{Definition, may_hold_tests};
 pub use inspection::{Context, Inspection};
+pub use mocks::Mock;
 use report::Report;
+pub use review::{Edit, Finding, Review};
 pub use surroundings::Surroundings;
 
 /// Every check, with no I/O.
 pub fn judge(changes: Vec<Change>, surroundings: &Surroundings, context: &Context) -> Inspection {
     let mut report = Report::new(context, &changes);
+    check_all(&change::pair_renames(changes), surroundings, &mut report, false);
+    report.finish()
+}
+
+/// The same checks, for a caller that settles them by running: each finding at its own level, with what it is about.
+pub fn review(changes: Vec<Change>, surroundings: &Surroundings, failing: &[Record]) -> Review {
+    let context = Context { failing, ..Context::default() };
+    let mut report = Report::new(&context, &changes);
     let changes = change::pair_renames(changes);
+    let edits = check_all(&changes, surroundings, &mut report, true);
+    Review::new(report, edits, changes.iter().flat_map(mocks::added).collect())
+}
+
+fn check_all(
+    changes: &[Change],
+    surroundings: &Surroundings,
+    report: &mut Report,
+    wants_edits: bool,
+) -> Vec<(usize, Edit)> {
+    let context = report.context;
     let mut suites = suites::Suites::default();
     let manifests: Vec<&str> =
         changes.iter().filter(|change| change.path.ends_with("Cargo.toml")).map(Change::text).collect();
-    for change in &changes {
+    for change in changes {
         let read = |path: &str, text| Some(Source::new(kinds::language(path)?, text));
         let old = change.before.as_deref().and_then(|text| read(&change.old_path, text));
         let new = change.after.as_deref().and_then(|text| read(&change.path, text));
-        ledgers::check_snapshot(change, &mut report);
+        ledgers::check_snapshot(change, report);
         if !context.only_failing_tests {
-            leaks::check(change, &mut report);
-            safety::check(change, new.as_ref(), &mut report);
-            ledgers::check_baseline(change, &mut report);
+            leaks::check(change, report);
+            safety::check(change, new.as_ref(), report);
+            ledgers::check_baseline(change, report);
             if let Some(new) = &new {
-                harness::check(change, old.as_ref(), new, &mut report);
-                suppression::check(change, old.as_ref(), new, &manifests, &mut report);
-                smells::check(change, old.as_ref(), new, &mut report);
+                harness::check(change, old.as_ref(), new, report);
+                suppression::check(change, old.as_ref(), new, &manifests, report);
+                smells::check(change, old.as_ref(), new, report);
             }
         }
         suites.add(change, old, new);
     }
-    suites.check(&changes, &mut report);
+    let edits = suites.check(changes, report, wants_edits);
     if !context.only_failing_tests {
-        ledgers::check_plans(&changes, &mut report);
-        launchers::check(&changes, surroundings, &mut report);
-        commands::check(&changes, surroundings, &mut report);
-        config::check(&changes, surroundings, &mut report);
+        ledgers::check_plans(changes, report);
+        launchers::check(changes, surroundings, report);
+        commands::check(changes, surroundings, report);
+        config::check(changes, surroundings, report);
     }
-    report.finish()
+    edits
 }

@@ -12,6 +12,20 @@ use crate::{code, secrets};
 pub struct Report<'a> {
     pub context: &'a Context<'a>,
     pub inspection: Inspection,
+    /// What the findings that are added next are about.
+    pub subject: Subject,
+    /// Each finding that has a subject, with it.
+    pub subjects: Vec<(Record, Subject)>,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub enum Subject {
+    #[default]
+    Unknown,
+    /// By their places among the old functions.
+    Tests(Vec<usize>),
+    /// Those of this tool.
+    Settings(String),
 }
 
 /// Something that a check saw in one version of a file. It is a finding if the older version lacks it.
@@ -26,7 +40,8 @@ pub struct Sighting {
 impl<'a> Report<'a> {
     pub fn new(context: &'a Context<'a>, changes: &[Change]) -> Report<'a> {
         let changed: BTreeSet<String> = changes.iter().map(|change| change.path.clone()).collect();
-        Report { context, inspection: Inspection { changed: changed.into_iter().collect(), ..Inspection::default() } }
+        let inspection = Inspection { changed: changed.into_iter().collect(), ..Inspection::default() };
+        Report { context, inspection, subject: Subject::Unknown, subjects: Vec::new() }
     }
 
     /// A finding at a line of the new text. Returns whether the user allows it.
@@ -70,6 +85,7 @@ impl<'a> Report<'a> {
         let leveled = crate::allowance::leveled(self.context.allow, record);
         let is_allowed = leveled.is_none();
         if let Some(record) = leveled {
+            self.subjects.extend((self.subject != Subject::Unknown).then(|| (record.clone(), self.subject.clone())));
             self.inspection.findings.push(record);
         } else if [code::TESTS_NARROWED, code::TEST_FOCUSED, code::TEST_HIDDEN].contains(&code) {
             self.inspection.test_data_changed = true;

@@ -3,7 +3,7 @@
 use crate::change::Change;
 use crate::report::{Report, Sighting};
 use crate::source::{self, Language, Source};
-use crate::{code, kinds};
+use crate::{code, kinds, mocks};
 
 pub fn check(change: &Change, old: Option<&Source>, new: &Source, report: &mut Report) {
     let path = &change.path;
@@ -107,26 +107,7 @@ fn functions<'a>(source: &Source<'a>) -> impl Iterator<Item = (&'a str, u32, boo
 
 /// `subject` is the module that the test file is named after.
 fn mock_at(source: &Source, at: usize, subject: &str) -> Option<Sighting> {
-    let mocks = matches!(
-        source.at(at),
-        "patch"
-            | "setattr"
-            | "mock"
-            | "doMock"
-            | "spyOn"
-            | "stub"
-            | "createMock"
-            | "createStub"
-            | "getMockBuilder"
-            | "createPartialMock"
-    ) || (source.at(at) == "object" && source.owner(at) == "patch");
-    let arguments = source.inside(source.call(at).filter(|_| mocks)?);
-    let target: Vec<&str> = source
-        .texts(arguments)
-        .take(3)
-        .flat_map(|text| source::unquoted(text).split(['.', '/', ',', '\\']))
-        .filter(|part| !part.is_empty())
-        .collect();
+    let target = mocks::target(source, at)?;
     // `cart.requests.get` is a dependency of `cart`; `cart.total` is a part of it.
     let after_subject = target.iter().rposition(|&part| part == subject).map(|at| target.len() - at - 1)?;
     let message = format!("`{subject}` is mocked in its own tests; make sure that they still run the real code");

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use crate::change::{self, Change};
 use crate::kinds;
-use crate::report::Report;
+use crate::report::{Report, Subject};
 use crate::surroundings::Surroundings;
 use entry::{Sides, read};
 
@@ -50,12 +50,14 @@ pub fn check(changes: &[Change], surroundings: &Surroundings, report: &mut Repor
     let mut around: Vec<&Change> = surroundings.unchanged.iter().chain(changes.iter().filter(steers)).collect();
     around.sort_by_key(|change| std::cmp::Reverse(kinds::folder(&change.path).len()));
     for (&place, sides) in &mut tools {
+        report.subject = Subject::Settings(place.1.to_owned());
         newcomer::settle(place, sides, &around, surroundings, report);
     }
     for (&(folder, tool), sides) in &tools {
         let is_heir = |heir: &str| tools.get(&(folder, heir)).is_some_and(|heir| !heir.new.is_empty());
         let is_replaced = sides.new.is_empty() && HEIRS.iter().any(|&(old, heir)| old == tool && is_heir(heir));
         if !is_replaced {
+            report.subject = Subject::Settings(tool.to_owned());
             relaxation::check(tool, sides, changes, report);
         }
     }

@@ -45,12 +45,29 @@ pub(super) fn item<'a>(source: &Source<'a>, at: usize) -> Option<Item<'a>> {
         let holds_tests = is_for_tests(source, head) || name == "tests";
         return Some(Item::Group { name, marks, end: source.past(open), holds_tests });
     }
-    let is_test = attributes(source, head.clone()).any(|open| {
+    let role = if is_test(source, head.clone()) { Role::Test } else { Role::Helper };
+    Some(Item::Function(Function { marks, ..Function::new(source, name, role, head.start..open, source.inside(open)) }))
+}
+
+/// The tokens of the item whose keyword is here, if it is a test or a module of tests.
+pub fn test_item(source: &Source, at: usize) -> Option<Range<usize>> {
+    let head = matches!(source.at(at), "fn" | "mod").then(|| head_start(source, at)..at)?;
+    let holds_tests = match source.at(at) {
+        "mod" => {
+            is_for_tests(source, head.clone()) && !source.has(head.clone(), &["not", "any"])
+                || source.at(at + 1) == "tests"
+        }
+        _ => is_test(source, head.clone()),
+    };
+    let end = if source.at(at + 2) == ";" { at + 3 } else { source.past(source.block_after(at)?) };
+    holds_tests.then_some(head.start..end)
+}
+
+fn is_test(source: &Source, head: Range<usize>) -> bool {
+    attributes(source, head).any(|open| {
         let last = source.texts(source.inside(open)).take_while(|text| *text != "(").last().unwrap_or_default();
         matches!(last, "test" | "rstest" | "test_case" | "quickcheck" | "proptest") || last.ends_with("_test")
-    });
-    let role = if is_test { Role::Test } else { Role::Helper };
-    Some(Item::Function(Function { marks, ..Function::new(source, name, role, head.start..open, source.inside(open)) }))
+    })
 }
 
 /// Whether the attribute whose bracket is at `open` is a `cfg` that never holds in a test.

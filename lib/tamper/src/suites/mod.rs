@@ -3,6 +3,7 @@
 
 mod compare;
 mod comparison;
+mod edits;
 mod implied;
 mod matching;
 mod modules;
@@ -14,7 +15,8 @@ use std::collections::{HashMap, HashSet};
 
 use crate::change::Change;
 use crate::kinds;
-use crate::report::Report;
+use crate::report::{Report, Subject};
+use crate::review::Edit;
 use crate::source::{Language, Source};
 use crate::suite::{Mark, Role, Suite};
 use comparison::Comparison;
@@ -48,7 +50,8 @@ impl<'a> Suites<'a> {
         }
     }
 
-    pub fn check(&self, changes: &[Change], report: &mut Report) {
+    /// Returns what became of each old test, by its place among the old functions, if it `wants_edits`.
+    pub fn check(&self, changes: &[Change], report: &mut Report, wants_edits: bool) -> Vec<(usize, Edit)> {
         let (old, new) = (unit::read_all(&self.old), unit::read_all(&self.new));
         let successors = matching::successors(&old, &new);
         let mut predecessors = vec![None; new.len()];
@@ -95,14 +98,17 @@ impl<'a> Suites<'a> {
         };
 
         for (before, after) in comparison.old.iter().zip(&comparison.successors) {
+            report.subject = if before.is_test() { Subject::Tests(vec![before.index]) } else { Subject::Unknown };
             after.inspect(|&after| comparison.compare(before, &comparison.new[after], report));
         }
         comparison.account_for_removals(report);
+        report.subject = Subject::Unknown;
         if !report.context.only_failing_tests {
             self.modules.check(report);
             changes.iter().for_each(|change| removal::check_unread(change, report));
         }
         report.inspection.test_data_changed |= changes.iter().any(may_drop_cases);
+        if wants_edits { comparison.edits() } else { Vec::new() }
     }
 }
 

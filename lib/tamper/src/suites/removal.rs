@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::comparison::Comparison;
 use super::unit::Unit;
 use crate::change::{Change, surplus};
-use crate::report::Report;
+use crate::report::{Report, Subject};
 use crate::source::{self, Language, Source};
 use crate::{code, kinds};
 
@@ -100,6 +100,7 @@ impl<'s> Comparison<'s> {
         let survivors = self.survivors();
         let mut whole_files: BTreeMap<&str, Vec<&Unit>> = BTreeMap::new();
         for test in gone {
+            report.subject = Subject::Tests(vec![test.index]);
             let is_failing = test.was_failing(report.context.failing);
             let (change, title) = (test.change, test.title());
             let is_excused = if self.lives_on(test, &survivors) || (!is_failing && self.went_with_its_code(test)) {
@@ -136,6 +137,7 @@ impl<'s> Comparison<'s> {
             excuse(&[test], is_excused, report);
         }
         for tests in whole_files.values() {
+            report.subject = Subject::Tests(tests.iter().map(|test| test.index).collect());
             let others = if tests.len() > 1 { format!(" and {} more", tests.len() - 1) } else { String::new() };
             let message = format!("this file was deleted, with {}{others}; restore it", tests[0].title());
             let is_allowed = report.add_at_old(code::TEST_DELETED, tests[0].change, tests[0].function.line, message);

@@ -6,15 +6,18 @@ use std::ops::Range;
 use common::{Record, text};
 
 use crate::change::Change;
+use crate::ids::Spelling;
+use crate::kinds;
 use crate::report::quoted;
 use crate::source::{self, Source};
 use crate::suite::{Call, Effect, Function, Role, Strength, Suite, cases};
-use crate::{failing, kinds};
 
 /// How many helpers deep an assertion is followed.
 const HELPER_DEPTH: usize = 4;
 
 pub struct Unit<'s> {
+    /// Its place among the functions of its side.
+    pub index: usize,
     pub change: &'s Change,
     pub suite: &'s Suite<'s>,
     pub function: &'s Function<'s>,
@@ -48,7 +51,7 @@ pub fn read_all<'s>(suites: &'s [(&'s Change, Suite<'s>)]) -> Vec<Unit<'s>> {
     }
     let called: HashSet<&str> =
         functions().flat_map(|(.., function)| &function.body.calls).map(|call| call.name).collect();
-    let read = |(change, suite, function): (_, &'s Suite, &'s Function)| {
+    let read = |(index, (change, suite, function)): (usize, (_, &'s Suite, &'s Function))| {
         let check = |call: &'s Call| {
             let strength = strength_of(call, &strengths).filter(|&strength| strength > Strength::None)?;
             let strength = if call.is_late { Strength::Weak } else { strength };
@@ -59,9 +62,17 @@ pub fn read_all<'s>(suites: &'s [(&'s Change, Suite<'s>)]) -> Vec<Unit<'s>> {
         // The same line twice in a row checks no more than once.
         checks.dedup_by(|next, last| next.print == last.print && next.call.range.start <= last.call.range.end + 3);
         let is_used = function.role != Role::Helper || called.contains(function.name);
-        Unit { change, suite, function, print: suite.source.fingerprint(function.block.clone()), checks, is_used }
+        Unit {
+            index,
+            change,
+            suite,
+            function,
+            print: suite.source.fingerprint(function.block.clone()),
+            checks,
+            is_used,
+        }
     };
-    functions().map(read).collect()
+    functions().enumerate().map(read).collect()
 }
 
 fn strength_of(call: &Call, helpers: &HashMap<&str, Strength>) -> Option<Strength> {
@@ -101,7 +112,10 @@ impl<'s> Unit<'s> {
 
     /// For a function of the old side.
     pub fn was_failing(&self, records: &[Record]) -> bool {
-        self.is_test() && failing::includes(records, &self.change.old_path, self.suite, self.function)
+        let Function { name, scope, line, block, .. } = self.function;
+        let spelling = Spelling { path: &self.change.old_path, language: self.source().language, scope, name };
+        let lines = *line..=self.source().line(block.end);
+        self.is_test() && records.iter().any(|record| spelling.failed_in(record, &lines))
     }
 
     /// Whether it is a helper whose job is to assert, rather than one that guards its own set-up.

@@ -54,7 +54,7 @@ impl Comparison<'_> {
 }
 
 /// Whether a variable that an assertion reads is assigned once more than it was.
-fn overwrites_result(before: &Unit, after: &Unit) -> bool {
+pub(super) fn overwrites_result(before: &Unit, after: &Unit) -> bool {
     fn assigned<'u>(unit: &Unit<'u>) -> Vec<&'u str> {
         let source = unit.source();
         let is_target = |&at: &usize| {

@@ -1,0 +1,86 @@
+//! Test code that puts a stand-in where a function or a module was.
+
+use crate::change::{Change, surplus};
+use crate::definition::Definition;
+use crate::kinds;
+use crate::source::{self, Source};
+use crate::suite::{Role, Suite};
+
+const MOCKING_CALLS: [&str; 10] = [
+    "patch",
+    "setattr",
+    "mock",
+    "doMock",
+    "spyOn",
+    "stub",
+    "createMock",
+    "createStub",
+    "getMockBuilder",
+    "createPartialMock",
+];
+
+/// One that a change brings in.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Mock {
+    pub path: String,
+    pub line: u32,
+    /// The function or the module that it replaces.
+    pub name: String,
+    /// The test that it stands in, and alone acts on.
+    only_for: Option<Definition>,
+}
+
+impl Mock {
+    /// Whether it replaces something that the test called `before`. `after` is what the test has become.
+    pub fn replaces_subject_of(&self, before: &Definition, after: &Definition) -> bool {
+        let is_in_force = match &self.only_for {
+            Some(test) => test.is_same_test(after),
+            None => self.path == after.path || !kinds::has_test_name(&self.path),
+        };
+        is_in_force && before.called.contains(&self.name)
+    }
+}
+
+pub fn added(change: &Change) -> Vec<Mock> {
+    let is_test_code = kinds::is_test_code(&change.path) && !kinds::is_sample(&change.path);
+    let Some(language) = kinds::language(&change.path).filter(|_| is_test_code) else { return Vec::new() };
+    let (old, new) = (Source::new(language, change.old()), Source::new(language, change.text()));
+    let had = old.all().filter_map(|at| replaced(&old, at));
+    let added = surplus(new.all().filter_map(|at| Some((at, replaced(&new, at)?))), had, |&(_, name)| name);
+    if added.is_empty() {
+        return Vec::new();
+    }
+    let suite = Suite::read(new, true, false);
+    let mock = |(at, name): (usize, &str)| {
+        let test = suite.functions.iter().rfind(|it| it.role == Role::Test && it.extent().contains(&at));
+        let only_for = test.map(|test| Definition::new(&change.path, &suite.source, test));
+        Mock { path: change.path.clone(), line: suite.source.line(at), name: name.to_owned(), only_for }
+    };
+    added.into_iter().map(mock).collect()
+}
+
+/// The parts of the address that the mocking call at this token is given, as `cart` and `total`.
+pub fn target<'a>(source: &Source<'a>, at: usize) -> Option<Vec<&'a str>> {
+    const LONGEST: usize = 8;
+    let mocks = MOCKING_CALLS.contains(&source.at(at)) || (source.at(at) == "object" && source.owner(at) == "patch");
+    let arguments = source.inside(source.call(at).filter(|_| mocks)?);
+    let string = source.texts(arguments.clone()).take(LONGEST).position(source::is_string);
+    let address = source.texts(arguments).take(string.map_or(3, |at| at + 1));
+    let parts = address.flat_map(|text| source::unquoted(text).split(['.', '/', ',', '\\']));
+    Some(parts.filter(|part| !part.is_empty()).collect())
+}
+
+fn replaced<'a>(source: &Source<'a>, at: usize) -> Option<&'a str> {
+    if source.reads(at, &["sys", ".", "modules", "["]) && source.at(source.past(at + 3)) == "=" {
+        return source::unquoted(source.at(at + 4)).rsplit('.').next();
+    }
+    let is_of_another = !matches!(source.owner(at), "" | "self" | "this" | "$this" | "cls" | "exports");
+    if is_of_another && source.at(at + 1) == "=" {
+        return Some(source.at(at));
+    }
+    // A spy lets the real code run, unless it is told what to answer.
+    let only_watches = source.at(at) == "spyOn" && source.at(source.past(at + 1)) != ".";
+    let is_extension = |part: &&str| kinds::language(&format!("a.{part}")).is_some();
+    target(source, at).filter(|_| !only_watches)?.into_iter().rfind(|part| !is_extension(part) && *part != "class")
+}
