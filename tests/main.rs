@@ -11,6 +11,7 @@ mod gate_git;
 mod gate_md;
 mod hook;
 mod install;
+mod layout;
 mod manual;
 mod mcp;
 mod pipe;

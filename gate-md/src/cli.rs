@@ -6,8 +6,10 @@ use common::cli::{Args, Flag, Spec, Tool};
 use common::gate::Verdict;
 use common::output::{self, Output};
 use common::{Exit, Record, input, paths};
+use rebank_core::files::Checking;
 
-use crate::{Checking, Rules, Source};
+use crate::rules::Rules;
+use crate::verdict::Source;
 
 pub const TOOL: Tool = Tool { spec: &SPEC, run };
 

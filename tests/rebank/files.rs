@@ -68,6 +68,18 @@ fn a_usual_name_is_foreign_only_at_the_top_or_beside_a_manifest() {
 }
 
 #[test]
+fn ignore_files_mean_what_they_mean_to_git() {
+    let project = Project::with(&[(".gitignore", "gen[0-9].py\n\\#a.py\nonly.py/\n/deep/*\n!/deep/kept/\n[\n")]);
+    for name in ["gen1.py", "gena.py", "#a.py", "only.py", "deep/a.py", "deep/gone/a.py", "deep/kept/a.py"] {
+        project.write(name, BROKEN);
+    }
+    for setup in ["true", "git init -q"] {
+        project.must(setup);
+        assert_eq!(checked_files(&project, "."), "deep/kept/a.py gena.py only.py", "{setup}");
+    }
+}
+
+#[test]
 fn ignored_files_are_passed_over_with_or_without_a_repository() {
     let project = Project::with(&[
         (".gitignore", "\u{feff}/build/\r\n# a.py\r\n*_gen.py\r\n!kept_gen.py\r\n"),

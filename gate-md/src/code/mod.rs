@@ -1,9 +1,12 @@
 //! Asks the user's compilers whether code blocks parse, in one batch a language. A block is seldom a whole file, so
 //! each has a few readings (as it stands, as an excerpt, with its placeholders filled) and passes if any parses.
 
+mod language;
+mod outcome;
 mod placeholders;
 mod python;
 mod readings;
+mod words;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -13,27 +16,9 @@ use common::Severity;
 use common::temp::TempDir;
 use rebank_core::files::{self, Checking};
 
+pub use language::Language;
+pub use outcome::Outcome;
 use readings::Reading;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Language {
-    Python,
-    JavaScript,
-    Php,
-    Json,
-}
-
-#[derive(Clone)]
-pub enum Outcome {
-    Parses,
-    /// `line` counts from the opening fence, or from the top of a reading.
-    Broken {
-        line: usize,
-        message: String,
-    },
-    /// The compiler could not judge.
-    Unknown(String),
-}
 
 /// By the number that `Batch::add` gave.
 pub type Outcomes = Vec<Outcome>;
@@ -43,44 +28,6 @@ pub type Outcomes = Vec<Outcome>;
 pub struct Batch {
     numbers: HashMap<(Language, String), usize>,
     snippets: Vec<(Language, Vec<Reading>)>,
-}
-
-impl Language {
-    pub const ALL: [Language; 4] = [Language::Python, Language::JavaScript, Language::Php, Language::Json];
-    /// What a fence or a rule may call each.
-    pub const TAGS: [(&str, Language); 12] = [
-        ("python", Language::Python),
-        ("py", Language::Python),
-        ("python3", Language::Python),
-        ("py3", Language::Python),
-        ("pycon", Language::Python),
-        ("javascript", Language::JavaScript),
-        ("js", Language::JavaScript),
-        ("mjs", Language::JavaScript),
-        ("cjs", Language::JavaScript),
-        ("node", Language::JavaScript),
-        ("php", Language::Php),
-        ("json", Language::Json),
-    ];
-
-    /// The language of a fence such as `py`, `Python title="a.py"` or `{.python}`.
-    pub fn of_fence(info: &str) -> Option<Language> {
-        let tag = info.trim_start_matches(['{', '.', ' ']).split([' ', '\t', ',', ':', '{', '}', '=']).next()?;
-        Language::TAGS.iter().find(|(name, _)| name.eq_ignore_ascii_case(tag)).map(|&(_, language)| language)
-    }
-
-    pub fn name(self) -> &'static str {
-        self.compiler().map_or("JSON", |compiler| compiler.name)
-    }
-
-    fn compiler(self) -> Option<&'static files::Language> {
-        match self {
-            Language::Python => Some(&rebank_py::LANGUAGE),
-            Language::JavaScript => Some(&rebank_js::LANGUAGE),
-            Language::Php => Some(&rebank_php::LANGUAGE),
-            Language::Json => None,
-        }
-    }
 }
 
 impl Batch {
@@ -111,18 +58,6 @@ impl Batch {
             }
         }
         outcomes
-    }
-}
-
-impl Outcome {
-    /// Of two errors, the later is the real one: the other reading failed on something that this one allows.
-    fn or(self, other: Outcome) -> Outcome {
-        let rank = |outcome: &Outcome| match outcome {
-            Outcome::Broken { line, .. } => (0, *line),
-            Outcome::Unknown(_) => (1, 0),
-            Outcome::Parses => (2, 0),
-        };
-        if rank(&other) > rank(&self) { other } else { self }
     }
 }
 

@@ -3,7 +3,8 @@
 
 use std::collections::HashMap;
 
-use super::Language;
+use super::language::Language;
+use super::words::words;
 
 const MAX_PLACEHOLDER: usize = 200;
 const BRACKETS: [(&str, &str); 5] = [("{{", "}}"), ("${", "}"), ("{", "}"), ("[", "]"), ("<", ">")];
@@ -129,8 +130,4 @@ fn is_alone(before: &str, after: &str) -> bool {
 fn starts_line(before: &str) -> bool {
     let before = common::text::tail(before, MAX_PLACEHOLDER).trim_end_matches([' ', '\t']);
     before.is_empty() || before.ends_with('\n')
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }

@@ -1,7 +1,7 @@
 //! Makes a Python file of an excerpt: one that is indented, starts in the middle of a block, belongs in a function or
 //! a loop, or has a comment for a body.
 
-use super::readings::{has_word, typed};
+use super::words::{has_word, typed};
 
 /// Python allows no more levels of indentation.
 const MAX_DEPTH: usize = 100;

@@ -1,6 +1,9 @@
 //! The ways in which a code block may be meant. Each keeps the block's lines, so that an error finds its way back.
 
-use super::{Language, Outcome, placeholders, python};
+use super::language::Language;
+use super::outcome::Outcome;
+use super::words::{has_word, typed};
+use super::{placeholders, python};
 
 /// What goes before and after an excerpt to make a file of it.
 type Frame = (&'static str, &'static str);
@@ -51,16 +54,6 @@ impl Reading {
             other => other,
         }
     }
-}
-
-/// What was typed at the prompts of a session, with a blank line for each line of output.
-pub fn typed(session: &str, prompts: &[&str]) -> String {
-    let after_prompt = |line| prompts.iter().find_map(|prompt| str::strip_prefix(line, prompt)).unwrap_or_default();
-    session.lines().map(after_prompt).collect::<Vec<_>>().join("\n")
-}
-
-pub fn has_word(code: &str, words: &[&str]) -> bool {
-    code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| words.contains(&word))
 }
 
 fn javascript(code: &str) -> Vec<Frame> {

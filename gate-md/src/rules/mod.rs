@@ -3,15 +3,14 @@
 mod fields;
 mod message;
 mod parse;
+mod rule;
 
 use std::path::Path;
 
 use common::{input, text};
 
-use crate::code::Language;
 use crate::headings::Wanted;
-use crate::search::Search;
-use message::Message;
+pub use rule::{Check, Level, Rule, Rules};
 
 /// The name and the JSON of each built-in set.
 pub const BUILT_IN: [(&str, &str); 3] = [
@@ -19,37 +18,6 @@ pub const BUILT_IN: [(&str, &str); 3] = [
     ("spec", include_str!("../../rules/spec.json")),
     ("plan", include_str!("../../rules/plan.json")),
 ];
-
-pub struct Rules {
-    pub(crate) title: String,
-    pub(crate) missing_file: Message,
-    pub(crate) rules: Vec<Rule>,
-    json: String,
-}
-
-pub struct Rule {
-    pub check: Check,
-    pub level: Level,
-    pub message: Message,
-    /// The only section that the rule reads.
-    pub section: Option<Wanted>,
-}
-
-pub enum Check {
-    Sections(Vec<Wanted>),
-    Forbidden(Search),
-    Required(Search),
-    Length { min: usize },
-    Repeated { heading: Wanted, labels: Vec<String>, min: usize },
-    Tasks { if_none: Option<Level> },
-    Code(Vec<Language>),
-}
-
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Level {
-    Warn,
-    Fail,
-}
 
 impl Rules {
     /// A built-in set by its name, or else the rule file at this path. The error names the place of a mistake.

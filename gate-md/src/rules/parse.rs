@@ -3,7 +3,8 @@
 use regex::{Regex, RegexBuilder};
 
 use super::fields::{self, Field};
-use super::{Check, Level, Message, Rule, Rules};
+use super::message::Message;
+use super::rule::{Check, Level, Rule, Rules};
 use crate::code::Language;
 use crate::document::Place;
 use crate::headings::Wanted;

@@ -2,6 +2,7 @@
 
 mod changes;
 mod hidden;
+mod ignored_under;
 mod index;
 mod repo;
 mod scratch;
@@ -9,5 +10,6 @@ mod snapshot;
 
 pub use changes::FileChange;
 pub use hidden::Watch;
+pub use ignored_under::ignored_under;
 pub use repo::{Repo, fields, trimmed};
 pub use scratch::{Scratch, ScratchError};

@@ -4,8 +4,9 @@
 use common::child::Ending;
 use common::text;
 
-use super::reply::Reply;
-use super::{Spoken, reset};
+use crate::reply::Reply;
+use crate::reset;
+use crate::turn::Spoken;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Obstacle {

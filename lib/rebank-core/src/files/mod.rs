@@ -1,16 +1,16 @@
 //! File mode: finds the files that the arguments name, and hands each language's to its checker.
 
+mod checking;
 mod ignored;
 mod parallel;
 mod toolchain;
 mod walk;
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use common::child::Cancel;
-use common::{Record, paths};
+use common::Record;
 
+pub use checking::Checking;
 pub use parallel::{in_batches, one_by_one};
 pub use toolchain::{Toolchain, find_upward, on_path};
 
@@ -22,30 +22,6 @@ pub struct Language {
     pub toolchain: Toolchain,
     /// Checks ordinary files, given by absolute path. Each file that it could not judge gives a `FATAL_TOOL` record.
     pub check: fn(&[PathBuf], &Checking) -> Vec<Record>,
-}
-
-/// How files are to be checked.
-#[derive(Clone, Debug)]
-pub struct Checking {
-    /// Absolute. Records are relative to it, and toolchains are looked for from it.
-    pub root: PathBuf,
-    /// For each compiler process.
-    pub limit: Duration,
-    pub cancel: Cancel,
-    /// The programs chosen by flag, under the flag's name.
-    pub chosen: Vec<(&'static str, PathBuf)>,
-}
-
-impl Checking {
-    pub fn at(root: &Path) -> Checking {
-        let limit = crate::run::DEFAULT_LIMIT;
-        Checking { root: root.to_owned(), limit, cancel: Cancel::default(), chosen: Vec::new() }
-    }
-
-    /// A file's path as a record holds it.
-    pub fn shown(&self, file: &Path) -> String {
-        paths::shown(&self.root, file)
-    }
 }
 
 impl Language {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use common::Record;
 use common::cli::Flag;
 
-use super::Checking;
+use super::checking::Checking;
 
 pub struct Toolchain {
     /// `--python PROGRAM`.

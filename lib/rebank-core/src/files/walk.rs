@@ -20,7 +20,7 @@ pub fn files(top: &Path, root: &Path, wanted: impl Fn(&Path) -> bool, problems: 
                 for (path, kind) in entries.iter().map(|entry| (entry.path(), entry.file_type())) {
                     match kind {
                         Ok(kind) if !kind.is_dir() && !wanted(&path) => {}
-                        _ if ignored.contains(&path) => {}
+                        Ok(kind) if ignored.contains(&path, kind.is_dir()) => {}
                         Ok(kind) if kind.is_dir() => {
                             folders.extend(Some(path).filter(|path| is_source_folder(root, path)))
                         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
-use super::Share;
+use super::share::Share;
 use crate::config::Scope;
 
 pub fn share(text: &str, scope: Scope) -> Result<Share, String> {

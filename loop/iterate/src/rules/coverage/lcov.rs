@@ -8,7 +8,7 @@
 //! end_of_record
 //! ```
 
-use super::Share;
+use super::share::Share;
 use crate::config::Scope;
 
 pub fn share(text: &str, scope: Scope) -> Result<Share, String> {

@@ -3,6 +3,7 @@
 mod cobertura;
 mod json;
 mod lcov;
+mod share;
 
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
@@ -10,6 +11,7 @@ use std::path::Path;
 use common::{Record, Severity, input};
 
 use crate::config::{CoverageCheck, CoverageFormat};
+use share::Share;
 
 /// Tells whether a file has been written since. Its own times could be forged, or come from another machine's clock.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,20 +20,6 @@ pub struct Stamp(Option<(u64, i64, i64)>);
 impl Stamp {
     pub fn of(path: &Path) -> Stamp {
         Stamp(path.metadata().ok().map(|metadata| (metadata.ino(), metadata.ctime(), metadata.ctime_nsec())))
-    }
-}
-
-/// How much of one scope is covered. The numbers are fractions where a report gives only a rate.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Share {
-    covered: f64,
-    total: f64,
-}
-
-impl Share {
-    fn count(&mut self, is_covered: bool) {
-        self.covered += f64::from(u8::from(is_covered));
-        self.total += 1.0;
     }
 }
 

@@ -1,0 +1,15 @@
+//! What every reader of a coverage report gives.
+
+/// How much of one scope is covered. The numbers are fractions where a report gives only a rate.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Share {
+    pub covered: f64,
+    pub total: f64,
+}
+
+impl Share {
+    pub fn count(&mut self, is_covered: bool) {
+        self.covered += f64::from(u8::from(is_covered));
+        self.total += 1.0;
+    }
+}
