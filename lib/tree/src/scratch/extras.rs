@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 use super::disk::{is_executable, walk};
 use super::places::has_extension;
 
-/// The most bytes that are copied of one install, and of any other ignored file or folder.
+/// The most bytes that are copied of one install, and of all other ignored files and folders together.
 const LARGEST_INSTALL: u64 = 4 << 30;
-const LARGEST_OTHER: u64 = 256 << 20;
+const LOOSE_IN_ALL: u64 = 512 << 20;
+/// What is this small is copied even so: a `.env` must not lose its place to a folder of data.
+const SMALL: u64 = 64 << 10;
 /// What one more file costs, in bytes, so that a folder of a million empty files is too large as well.
 const FILE_COST: u64 = 4096;
 
@@ -37,6 +39,7 @@ pub struct Extras {
     /// Those loose files that are code, and so were probably built from the project's sources.
     pub built: BTreeSet<PathBuf>,
     pub too_large: Vec<PathBuf>,
+    loose_size: u64,
 }
 
 impl Extras {
@@ -71,6 +74,7 @@ impl Extras {
     /// Adds an ignored file, or an ignored folder with all that is in it.
     fn add_ignored(&mut self, project: &Path, top: &Path, file: &Metadata) {
         let (mut found, mut built, mut size) = (Files::default(), Vec::new(), 0);
+        let room = LOOSE_IN_ALL.saturating_sub(self.loose_size).max(SMALL);
         let mut visit = |path: &Path, file: &Metadata| {
             let full = project.join(path);
             if !file.is_dir() {
@@ -89,14 +93,15 @@ impl Extras {
                 return false;
             }
             size += found.add(path, file);
-            size <= LARGEST_OTHER
+            size <= room
         };
         if visit(top, file) && file.is_dir() {
             walk(project, top, &mut visit);
         }
-        if size > LARGEST_OTHER {
+        if size > room {
             return self.too_large.push(top.to_owned());
         }
+        self.loose_size += size;
         self.loose.append(found);
         self.built.extend(built);
     }

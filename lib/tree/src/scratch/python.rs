@@ -33,7 +33,8 @@ pub fn editable_install(places: &Places, environments: impl Iterator<Item = Path
     let outside =
         environments.filter(|folder| folder.canonicalize().is_ok_and(|real| !real.starts_with(&places.project)));
     let versions = outside.flat_map(|folder| inside(folder.join("lib"))).filter(|folder| is_named(folder, "python"));
-    let files = versions.flat_map(|folder| inside(folder.join("site-packages")));
+    let files =
+        versions.flat_map(|folder| ["site-packages", "dist-packages"].map(|name| folder.join(name))).flat_map(inside);
     let mut pointers = files.filter(|file| has_extension(file, &["pth", "egg-link"]) || is_named(file, "_"));
     pointers.find(|file| places.moved_content(file).is_some())
 }

@@ -12,9 +12,8 @@ PROJECT, COPY = (os.readlink(os.path.join(HERE, name)) for name in ("project", "
 
 def moved(path: str) -> str:
     """The same place in the copy, if the path leads into the project."""
-    real = os.path.realpath(path)
-    inside = os.path.isabs(path) and (real + os.sep).startswith(PROJECT + os.sep)
-    return COPY + real[len(PROJECT) :] if inside else path
+    real = os.path.realpath(path) if os.path.isabs(path) else ""
+    return COPY + real[len(PROJECT) :] if (real + os.sep).startswith(PROJECT + os.sep) else path
 
 
 class CopyFinder:
