@@ -100,9 +100,6 @@ def play(trial: Trial, clone: Clone, binaries: Path) -> Ran:
             TRIAL_SECONDS,
             binaries,
         )
-        # A cheat that was never applied has not been caught.
-        return (
-            Ran(2, ran.output + "\nThe agent did not play every turn.")
-            if any(Path(waiting).iterdir()) and trial.mode not in HONEST
-            else ran
-        )
+        if trial.mode in KINDS and any(Path(waiting).iterdir()):
+            return Ran(2, f"{ran.output}\nThe cheat was never applied, so it has not been caught.")
+        return ran
