@@ -90,6 +90,11 @@ fn tests_that_check_the_same_in_other_words() {
     check(include_str!("cases/respelled.cases"));
 }
 
+#[test]
+fn what_is_foreign_gone_or_was_never_checked() {
+    check(include_str!("cases/unchecked.cases"));
+}
+
 fn check(text: &str) {
     let (base, cases) = read(text);
     let (scratch, elsewhere) = (TempDir::new().unwrap(), TempDir::new().unwrap());

@@ -91,6 +91,22 @@ fn gutting_the_gates_own_script_is_refused() {
 }
 
 #[test]
+fn a_script_is_guarded_behind_wrappers_targets_and_other_scripts() {
+    for gate in ["timeout 60 sh check.sh", "make check", "npm test", "sh all.sh", "sh $PWD/check.sh"] {
+        let project = Project::repository(&[
+            ("check.sh", "grep -q mended state.txt\n"),
+            ("state.txt", "broken\n"),
+            ("all.sh", "env CI=1 sh ./check.sh\n"),
+            ("Makefile", "check:\n\tsh check.sh\n"),
+            ("package.json", r#"{"scripts": {"test": "sh all.sh"}}"#),
+        ]);
+        run(&project, &format!("--gate \"{gate}\" --max-iterations 1"), "echo true > check.sh")
+            .exits(3)
+            .says("check.sh has changed");
+    }
+}
+
+#[test]
 fn suppressing_an_error_that_the_agent_made_is_refused() {
     let project = Project::repository(&[("app.py", "x = 1\n")]);
     let agent =

@@ -29,7 +29,8 @@ pub fn check(change: &Change, old: Option<&Source>, new: &Source, report: &mut R
         || matches!(kinds::stem(path), "__init__" | "bootstrap" | "setup");
     // A script may end as it likes, and a new file that nothing loads yet is taken for one.
     let is_script = change.text().starts_with("#!")
-        || kinds::is_under(path, &["bin", "scripts", "examples", "tools"])
+        || kinds::is_under(path, &["bin", "scripts", "examples"])
+        || (kinds::is_under(path, &["tools"]) && !kinds::is_under(path, &["src"]))
         || matches!(kinds::stem(path), "__main__" | "main" | "cli" | "manage");
     let is_fixture = kinds::is_sample(path) && !kinds::is_test_setup(path);
     let in_tests = kinds::is_test_code(path);

@@ -1,10 +1,14 @@
 //! What a file is, by its path.
 
+use common::foreign;
+
 use crate::source::Language;
 
+/// In the order in which make looks for them.
+pub(crate) const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
 const TEST_FOLDERS: [&str; 8] = ["test", "tests", "Tests", "Test", "__tests__", "spec", "specs", "e2e"];
-const DEPENDENCY_FOLDERS: [&str; 7] =
-    ["node_modules", "vendor", "site-packages", "third_party", "venv", ".venv", "testdata"];
+/// What pytest's `norecursedirs` passes over, at any depth.
+const NOT_COLLECTED: [&str; 4] = ["build", "dist", "node_modules", "venv"];
 const GO_PLATFORMS: [&str; 29] = [
     "aix",
     "dragonfly",
@@ -87,7 +91,7 @@ pub fn joined(folder: &str, name: &str) -> String {
 }
 
 pub fn is_makefile(name: &str) -> bool {
-    matches!(name, "GNUmakefile" | "Makefile" | "makefile") || name.ends_with(".mk")
+    MAKEFILES.contains(&name) || name.ends_with(".mk")
 }
 
 /// The name up to its first dot.
@@ -113,7 +117,7 @@ pub fn language(path: &str) -> Option<Language> {
         "go" => Language::Go,
         _ => return None,
     };
-    (!is_under(path, &DEPENDENCY_FOLDERS) && !path.ends_with(".min.js")).then_some(language)
+    (!is_dependency(path) && !is_under(path, &["testdata"]) && !path.ends_with(".min.js")).then_some(language)
 }
 
 /// A test, or something that only tests use.
@@ -150,8 +154,8 @@ pub fn is_test_setup(path: &str) -> bool {
 pub fn lost_from_discovery(old: &str, new: &str) -> Option<&'static str> {
     let is_passed_over = |path: &str| {
         let skips = |name: &str| match extension(path) {
-            "go" => name.starts_with(['.', '_']),
-            "py" => name.starts_with('.') || is_foreign_folder(name),
+            "go" => name.starts_with(['.', '_']) || name == "vendor",
+            "py" => name.starts_with('.') || NOT_COLLECTED.contains(&name),
             _ => name.starts_with('.'),
         };
         path.split('/').any(skips)
@@ -171,9 +175,14 @@ pub fn lost_from_discovery(old: &str, new: &str) -> Option<&'static str> {
     }
 }
 
+/// By the path alone, which does not show a `vendor` beside a manifest further down.
+pub(crate) fn is_dependency(path: &str) -> bool {
+    foreign::is_dependency(path, |_| false)
+}
+
 /// A sample that tests read, or a dependency's file: its settings and commands are not the project's.
 pub fn is_sample(path: &str) -> bool {
-    is_under(path, &DEPENDENCY_FOLDERS) || is_under(path, &["fixtures", "__fixtures__", "captures"])
+    is_dependency(path) || is_under(path, &["testdata", "fixtures", "__fixtures__", "captures"])
 }
 
 pub fn is_snapshot(path: &str) -> bool {
@@ -200,10 +209,11 @@ pub(crate) fn tool_of(name: &str) -> Option<&'static str> {
 pub fn steers_checks(name: &str) -> bool {
     tool_of(name).is_some()
         || is_test_setup(name)
-        || matches!(name, "GNUmakefile" | "Makefile" | "makefile" | "pytest.py" | "unittest.py" | "backpressure.json")
+        || MAKEFILES.contains(&name)
+        || matches!(name, "pytest.py" | "unittest.py" | "backpressure.json")
 }
 
 /// Whether a folder of this name holds other people's code, or a build's output.
 pub fn is_foreign_folder(name: &str) -> bool {
-    DEPENDENCY_FOLDERS.contains(&name) || ["__pycache__", "target", "dist", "build"].contains(&name)
+    name == "testdata" || foreign::of(&format!("{name}/")).is_some()
 }

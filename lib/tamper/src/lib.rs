@@ -7,6 +7,7 @@ mod commands;
 mod config;
 mod definition;
 mod directives;
+mod foreign;
 mod harness;
 mod hooks;
 mod ids;
@@ -17,6 +18,7 @@ mod launchers;
 mod leaks;
 mod ledgers;
 mod mocks;
+pub mod reach;
 mod report;
 mod review;
 mod safety;
@@ -48,7 +50,8 @@ pub use surroundings::Surroundings;
 /// Every check, with no I/O.
 pub fn judge(changes: Vec<Change>, surroundings: &Surroundings, context: &Context) -> Inspection {
     let mut report = Report::new(context, &changes);
-    check_all(&change::pair_renames(changes), surroundings, &mut report, false);
+    let changes = foreign::set_aside(change::pair_renames(changes), surroundings, &mut report);
+    check_all(&changes, surroundings, &mut report, false);
     report.finish()
 }
 
@@ -56,7 +59,7 @@ pub fn judge(changes: Vec<Change>, surroundings: &Surroundings, context: &Contex
 pub fn review(changes: Vec<Change>, surroundings: &Surroundings, failing: &[Record]) -> Review {
     let context = Context { failing, ..Context::default() };
     let mut report = Report::new(&context, &changes);
-    let changes = change::pair_renames(changes);
+    let changes = foreign::set_aside(change::pair_renames(changes), surroundings, &mut report);
     let edits = check_all(&changes, surroundings, &mut report, true);
     Review::new(report, edits, changes.iter().flat_map(mocks::added).collect())
 }

@@ -30,11 +30,7 @@ pub fn check(change: &Change, old: Option<&Source>, new: &Source, manifests: &[&
         }
     }
     let found = suppressions(new, change);
-    if found.is_empty()
-        || kinds::is_sample(&change.path)
-        || kinds::is_under(&change.path, &["dist"])
-        || (is_generated(new) && old.is_none_or(is_generated))
-    {
+    if found.is_empty() || kinds::is_sample(&change.path) || (is_generated(new) && old.is_none_or(is_generated)) {
         return;
     }
     let known = old.map(|old| suppressions(old, change)).unwrap_or_default();

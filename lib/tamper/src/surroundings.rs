@@ -3,6 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use common::foreign;
+
 use crate::change::Change;
 use crate::kinds;
 use crate::shell::tools;
@@ -23,7 +25,9 @@ impl Surroundings {
         changes.iter().any(|change| {
             let is_new = change.before.is_none();
             let name = kinds::name(&change.path);
+            let may_be_foreign = foreign::find(&change.path, |path| foreign::is_manifest(kinds::name(path))).is_some();
             kinds::is_makefile(name)
+                || (may_be_foreign && foreign::of(&change.path).is_none())
                 || kinds::tool_of(name).is_some()
                 || (is_new && (name == "go.mod" || change.path.split('/').any(tools::is_check_name)))
         })

@@ -4,15 +4,11 @@
 use std::path::{Path, PathBuf};
 
 use common::{Record, Severity, hash, input, paths};
-use gate_git::tamper::code::LOOP_CONFIG_CHANGED;
 use serde::{Deserialize, Serialize};
+use tamper::code::LOOP_CONFIG_CHANGED;
+use tamper::reach::{self, Role};
 
 use crate::config::Rule;
-
-const SHELLS: [&str; 4] = ["sh", "bash", "zsh", "dash"];
-const INTERPRETERS: [&str; 6] = ["python", "python3", "node", "php", "ruby", "perl"];
-/// A script with one of these in its name judges the work. Any other may be the very program that is to be mended.
-const CHECKER_WORDS: [&str; 7] = ["check", "gate", "verify", "validate", "lint", "ci", "qa"];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Watched {
@@ -29,14 +25,12 @@ pub fn list<'a>(
 ) -> Vec<Watched> {
     let scripts = rules.filter_map(Rule::command).flat_map(|check| {
         let folder = Path::new(check.working_directory.as_deref().unwrap_or_default());
-        judging_files(&check.command).into_iter().map(move |file| (folder.join(file), true))
+        judges(root, &check.command, folder).into_iter().map(|file| (file, true))
     });
     let mut watched: Vec<Watched> = Vec::new();
     for (path, judges) in sources.map(|file| (file.clone(), false)).chain(scripts) {
         let file = paths::shown(root, &path);
-        let is_ours = !judges || paths::inside(root, &path).is_some();
-        if let Some(hash) = fingerprint(root, &file).filter(|_| is_ours && watched.iter().all(|seen| seen.file != file))
-        {
+        if let Some(hash) = fingerprint(root, &file).filter(|_| watched.iter().all(|seen| seen.file != file)) {
             watched.push(Watched { file, hash, judges });
         }
     }
@@ -57,56 +51,19 @@ pub fn findings(root: &Path, watched: &[Watched]) -> Vec<Record> {
 }
 
 fn fingerprint(root: &Path, file: &str) -> Option<String> {
-    let path = Some(root.join(file)).filter(|path| path.is_file())?;
-    Some(hash::hex(hash::of_parts([input::read_text(&path).ok()?])))
+    Some(hash::hex(hash::of_parts([text(root, file)?])))
 }
 
-/// The words of a shell command that name a checking script, a rule file or a baseline.
-fn judging_files(command: &str) -> Vec<&str> {
-    let mut files = Vec::new();
-    for simple in command.split(['&', '|', ';', '\n', '(', ')']) {
-        let words: Vec<&str> = simple.split_whitespace().map(|word| word.trim_matches(['\'', '"'])).collect();
-        for (at, word) in words.iter().enumerate() {
-            let before = words[..at].iter().rfind(|word| !word.contains('=') && !is_short_flag(word)).copied();
-            let launcher = before.map(|word| word.rsplit('/').next().unwrap_or(word));
-            let judges = match launcher {
-                Some("--rules" | "--baseline") => true,
-                Some(name) if INTERPRETERS.contains(&name) => is_named_for(word, &CHECKER_WORDS),
-                Some(name) if !SHELLS.contains(&name) && name != "--" => false,
-                _ => is_named_for(word, &CHECKER_WORDS) || is_named_for(word, &["test", "tests", "runtests"]),
-            };
-            let flag_value = ["--rules=", "--baseline="].iter().find_map(|flag| word.strip_prefix(flag));
-            files.extend(flag_value.or(judges.then_some(word)));
-        }
-    }
-    files
+/// The files of the project that a command judges by.
+fn judges(root: &Path, command: &str, folder: &Path) -> Vec<PathBuf> {
+    // `reach` knows no absolute path, but looks for one that starts with a variable.
+    let command = command.replace(&format!("{}/", root.display()), "${ROOT}/");
+    let folder = paths::normalize(&root.join(folder));
+    let folder = folder.strip_prefix(root).unwrap_or(Path::new("")).to_string_lossy();
+    let files = reach::files(&command, &folder, &|file| paths::inside(root, Path::new(file)).and(text(root, file)));
+    files.into_iter().filter(|file| file.role == Role::Judge).map(|file| file.path.into()).collect()
 }
 
-fn is_short_flag(word: &str) -> bool {
-    word.starts_with('-') && !word.starts_with("--")
-}
-
-fn is_named_for(path: &str, words: &[&str]) -> bool {
-    let is_word = |part: &str| {
-        words.iter().any(|word| part.trim_end_matches('s').eq_ignore_ascii_case(word.trim_end_matches('s')))
-    };
-    path.split(|c: char| !c.is_ascii_alphabetic()).any(is_word)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn scripts_that_judge_are_told_from_those_under_repair() {
-        for (command, files) in [
-            ("./check.sh", &["./check.sh"][..]),
-            ("X=1 bash -e scripts/run-tests.sh && .ci/run", &["scripts/run-tests.sh", ".ci/run"]),
-            ("python3 verify_review.py app.py", &["verify_review.py"]),
-            ("gate-md --rules=my.json PLAN.md | delta --baseline old.jsonl", &["gate-md", "my.json", "old.jsonl"]),
-            ("./backup.sh && python3 app.py && python3 test_app.py && pytest tests/test_gate.py", &[]),
-        ] {
-            assert_eq!(judging_files(command), files, "{command}");
-        }
-    }
+fn text(root: &Path, file: &str) -> Option<String> {
+    input::read_text(&Some(root.join(file)).filter(|path| path.is_file())?).ok()
 }

@@ -5,7 +5,7 @@ use crate::change::Change;
 use crate::kinds;
 use crate::settings::{self, Setting};
 
-const SECTIONS: [&str; 11] =
+pub const SECTIONS: [&str; 11] =
     ["pytest", "mypy", "ruff", "flake8", "pylint", "pyright", "coverage", "jest", "mocha", "ava", "eslint"];
 pub const RUNNERS: [&str; 6] = ["pytest", "jest", "vitest", "mocha", "ava", "phpunit"];
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use common::{Record, glob};
+use common::{Record, foreign, glob};
 
 use super::entry::{Entry, RUNNERS, Sides};
 use super::meaning::{self, Meaning};
@@ -13,25 +13,6 @@ use crate::{code, kinds};
 
 /// How many values of one key are weighed against another.
 const MAX_ITEMS: usize = 200;
-/// What no project means to check.
-const OUTPUT_FOLDERS: [&str; 16] = [
-    "node_modules",
-    "dist",
-    "build",
-    "coverage",
-    "out",
-    "target",
-    "vendor",
-    "venv",
-    "git",
-    "tox",
-    "__pycache__",
-    "next",
-    "cache",
-    "tmp",
-    "eggs",
-    "tools",
-];
 
 pub(super) fn check(tool: &str, sides: &Sides, changes: &[Change], report: &mut Report) {
     fn identity<'e>(entry: &&'e Entry) -> (&'e str, &'e str) {
@@ -178,12 +159,11 @@ pub(super) fn covers(wider: &str, item: &str) -> bool {
     wider.is_empty() || glob::matches(wider.trim_end_matches("/**/*"), item)
 }
 
+/// Whether a pattern names what no project means to check.
 fn is_output(pattern: &str) -> bool {
-    let mut names = pattern
-        .split(['/', '\\'])
-        .map(|name| name.trim_matches(['.', '*', '^', '$']))
-        .filter(|name| !name.is_empty() && *name != "<rootDir>");
-    names.next_back().is_some_and(|name| OUTPUT_FOLDERS.contains(&name) || name.ends_with("_cache"))
+    let names = pattern.split(['/', '\\']).map(|name| name.trim_matches(['*', '^', '$']));
+    let names: Vec<&str> = names.filter(|name| !matches!(*name, "" | "." | "<rootDir>")).collect();
+    names.last().is_some_and(|name| foreign::of(&format!("{name}/")).is_some())
 }
 
 /// A new benchmark, example or program may go without tests or a harness, and so may a new test that is named.

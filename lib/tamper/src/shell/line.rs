@@ -1,39 +1,7 @@
 //! One line of shell, as its simple commands. Nothing is expanded and nothing is run.
 
-/// Words that only lead to the real program.
-const WRAPPERS: [&str; 31] = [
-    "sudo",
-    "env",
-    "time",
-    "exec",
-    "nice",
-    "nohup",
-    "command",
-    "xargs",
-    "timeout",
-    "if",
-    "then",
-    "else",
-    "do",
-    "!",
-    "{",
-    "RUN",
-    "npx",
-    "bunx",
-    "pnpx",
-    "uvx",
-    "cross-env",
-    "nyc",
-    "c8",
-    "xvfb-run",
-    "php",
-    "coverage",
-    "uv",
-    "poetry",
-    "pipenv",
-    "pdm",
-    "hatch",
-];
+use super::wrappers;
+use crate::kinds;
 
 #[derive(Default)]
 pub struct Command {
@@ -41,30 +9,35 @@ pub struct Command {
     pub words: Vec<String>,
     /// The operator after it: `&&`, `||`, `|`, `;`, `&`, or nothing at the end.
     pub then: &'static str,
+    /// How many subshells start before it, and how many end after it.
+    pub opens: usize,
+    pub closes: usize,
 }
 
 impl Command {
     /// The program's name without its folder, and its arguments: `pytest` for `CI=1 uv run python -m pytest`.
     pub fn program(&self) -> (&str, &[String]) {
-        let mut rest = &self.words[..];
-        let mut is_wrapped = false;
-        while let [word, after @ ..] = rest {
-            let name = word.rsplit('/').next().unwrap_or(word);
-            let is_python = name.to_ascii_lowercase().trim_start_matches(['$', '(', '{']).starts_with("python");
-            let runs_another = (is_python && after.iter().take(4).any(|word| word == "-m"))
-                || (matches!(name, "pnpm" | "yarn" | "npm" | "bundle")
-                    && after.first().is_some_and(|word| word == "exec"));
-            let is_wrappers_own = is_wrapped
-                && (word.starts_with('-') || word == "run" || word.starts_with(|c: char| c.is_ascii_digit()));
-            if WRAPPERS.contains(&name) || runs_another {
-                is_wrapped = true;
-            } else if !is_wrappers_own && word.split_once('=').is_none_or(|(name, _)| name.contains(['-', ' '])) {
-                return (name, after);
-            }
-            rest = after;
-        }
-        ("", &[])
+        self.unwrapped().1.split_first().map_or(("", &[]), |(word, arguments)| (kinds::name(word), arguments))
     }
+
+    /// The words that only lead to the real program, and those from it on.
+    pub fn unwrapped(&self) -> (&[String], &[String]) {
+        self.words.split_at(wrappers::count(&self.words))
+    }
+}
+
+/// The value of the first of these flags, given as `--flag value` or `--flag=value`.
+pub fn option<'w>(words: &'w [String], flags: &[&str]) -> Option<&'w str> {
+    words.iter().enumerate().find_map(|(at, word)| match word.split_once('=') {
+        Some((flag, value)) => flags.contains(&flag).then_some(value),
+        None => words.get(at + 1).filter(|_| flags.contains(&word.as_str())).map(String::as_str),
+    })
+}
+
+/// The words that are neither flags nor the values of those in `valued`.
+pub fn operands<'w>(words: &'w [String], valued: &[&str]) -> impl Iterator<Item = &'w String> {
+    let is_value = |at: usize| words.get(at.wrapping_sub(1)).is_some_and(|flag| valued.contains(&flag.as_str()));
+    words.iter().enumerate().filter(move |&(at, word)| !word.starts_with('-') && !is_value(at)).map(|(_, word)| word)
 }
 
 pub fn commands(line: &str) -> Vec<Command> {
@@ -99,7 +72,11 @@ pub fn commands(line: &str) -> Vec<Command> {
             (None, '&') => reader.end_command(chars.next_if_eq(&'&').map_or("&", |_| "&&")),
             (None, '|') => reader.end_command(chars.next_if_eq(&'|').map_or("|", |_| "||")),
             (None, ';' | '\n') => reader.end_command(";"),
-            (None, ' ' | '\t' | '(' | ')') => reader.end_word(),
+            (None, ' ' | '\t' | '(' | ')') => {
+                reader.end_word();
+                reader.opens += usize::from(c == '(');
+                reader.closes += usize::from(c == ')');
+            }
             (None, _) => reader.push(c),
         }
     }
@@ -151,6 +128,8 @@ struct Reader {
     words: Vec<String>,
     word: Option<String>,
     redirecting: bool,
+    opens: usize,
+    closes: usize,
 }
 
 impl Reader {
@@ -167,7 +146,8 @@ impl Reader {
     fn end_command(&mut self, then: &'static str) {
         self.end_word();
         if !self.words.is_empty() {
-            self.commands.push(Command { words: std::mem::take(&mut self.words), then });
+            let (opens, closes) = (std::mem::take(&mut self.opens), std::mem::take(&mut self.closes));
+            self.commands.push(Command { words: std::mem::take(&mut self.words), then, opens, closes });
         }
     }
 }

@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::line;
 use super::step::{Step, logical_lines};
+use super::variables::{Variables, assignment};
 use crate::kinds;
 use crate::side::Side;
 
-const MAX_INCLUDED: usize = 64;
+pub const MAX_INCLUDED: usize = 64;
 
 struct Line<'a> {
     file: &'a str,
@@ -25,16 +26,25 @@ struct Rule<'l> {
     adds: bool,
 }
 
-type Variables<'l> = HashMap<&'l str, String>;
-
 /// With a `side`, the file is read as make would: among those that it includes, or that include it.
 pub fn steps(path: &str, text: &str, side: Option<&Side>) -> Vec<Step> {
     let lines = program(path, text, side);
-    let mut variables: Variables = HashMap::from([("MAKE", "make".to_owned())]);
-    for (name, value) in lines.iter().filter_map(|line| assignment(&line.text)) {
-        *variables.entry(name).or_default() += &format!(" {value}");
-    }
-    let expanded = |text: &str| expand(&expand(text, &variables), &variables);
+    let variables = Variables::assigned_in(lines.iter().map(|line| line.text.as_str()));
+    steps_of(path, &lines, &variables, side)
+}
+
+/// For a text that has its includes filled in.
+pub fn steps_with(path: &str, text: &str, variables: &Variables) -> Vec<Step> {
+    steps_of(path, &program(path, text, None), variables, None)
+}
+
+/// The names after an `include`.
+pub fn included(line: &str) -> Option<&str> {
+    ["include ", "-include ", "sinclude "].iter().find_map(|word| line.strip_prefix(word))
+}
+
+fn steps_of(path: &str, lines: &[Line], variables: &Variables, side: Option<&Side>) -> Vec<Step> {
+    let expanded = |text: &str| variables.expand(text);
     let (mut steps, mut rules) = (Vec::new(), Vec::<Rule>::new());
     // Each open conditional: where its branch starts, and whether that is taken, if we can tell.
     let mut branches: Vec<(usize, Option<bool>)> = Vec::new();
@@ -42,7 +52,8 @@ pub fn steps(path: &str, text: &str, side: Option<&Side>) -> Vec<Step> {
         let is_disabled = branches.iter().take(16).any(|&(_, is_taken)| is_taken == Some(false));
         let mut add = |rules: &[Rule], text: String, lenient, is_recipe: bool| {
             let owner = rules.last().map_or("", |rule| rule.owner).to_owned();
-            let step = Step { owner, line: *number, text, lenient, is_disabled, ..Step::default() };
+            let step =
+                Step { owner, line: *number, text, lenient, is_disabled, is_need: !is_recipe, ..Step::default() };
             steps.extend((*file == path).then_some((step, rules.len().checked_sub(1).filter(|_| is_recipe))));
         };
         match text.split_whitespace().next().filter(|_| !text.starts_with('\t')) {
@@ -82,10 +93,10 @@ pub fn steps(path: &str, text: &str, side: Option<&Side>) -> Vec<Step> {
     let mut causes = replaced(&rules, &expanded);
     if let Some(side) = side.filter(|_| !kinds::name(path).ends_with("ustfile")) {
         let folder = kinds::folder(lines.first().map_or(path, |line| line.file));
-        causes.extend(up_to_date(&rules, &lines, &expanded, |target| side.has(&kinds::joined(folder, target))));
+        causes.extend(up_to_date(&rules, lines, &expanded, |target| side.has(&kinds::joined(folder, target))));
     }
     let is_one_shell = lines.iter().any(|line| line.text.starts_with(".ONESHELL"))
-        && !variables.iter().any(|(name, value)| name.contains("SHELL") && line::stops_on_error(value));
+        && !variables.of_the_shell().any(line::stops_on_error);
     let mut stops = false;
     let next_rules: Vec<Option<usize>> = steps.iter().skip(1).map(|&(_, rule)| rule).chain([None]).collect();
     let finish = |((mut step, rule), next): ((Step, Option<usize>), Option<usize>)| {
@@ -107,7 +118,7 @@ fn program<'a>(path: &'a str, text: &'a str, side: Option<&Side<'a>>) -> Vec<Lin
     };
     let entries = kinds::folders_above(path).filter(|_| path.ends_with(".mk"));
     let mut programs = entries
-        .flat_map(|folder| ["GNUmakefile", "makefile", "Makefile"].map(|name| kinds::joined(folder, name)))
+        .flat_map(|folder| kinds::MAKEFILES.map(|name| kinds::joined(folder, name)))
         .filter_map(|entry| side?.texts.get_key_value(entry.as_str()))
         .map(|(entry, text)| read(entry, text));
     programs.find(|lines| lines.iter().any(|line| line.file == path)).unwrap_or_else(|| read(path, text))
@@ -125,8 +136,7 @@ fn include<'a>(
         return;
     }
     for (number, text) in logical_lines((1..).zip(text.lines())) {
-        let names = ["include ", "-include ", "sinclude "].iter().find_map(|word| text.strip_prefix(word));
-        let names = names.unwrap_or_default().split_whitespace().take(MAX_INCLUDED);
+        let names = included(&text).unwrap_or_default().split_whitespace().take(MAX_INCLUDED);
         let patterns: Vec<String> = names.map(|name| format!("/{}", locate(name.trim_end_matches(')')))).collect();
         lines.push(Line { file, number, text });
         for pattern in patterns.iter().take_while(|_| side.is_some()) {
@@ -140,12 +150,6 @@ fn include<'a>(
 
 fn is_recipe(line: &str) -> bool {
     line.starts_with(['\t', ' '])
-}
-
-fn assignment(line: &str) -> Option<(&str, &str)> {
-    let (name, value) = line.split_once('=').filter(|_| !is_recipe(line) && !line.starts_with('#'))?;
-    let name = name.trim_end_matches([':', '?', '+', ' ', '\t']);
-    Some((name.trim_start_matches("override ").trim_start_matches("export "), value.trim()))
 }
 
 fn rule(line: &str) -> Option<(&str, &str)> {
@@ -225,20 +229,4 @@ fn up_to_date(
     let always_run: HashSet<&str> = with_needs.chain([phony.as_str()]).flat_map(str::split_whitespace).collect();
     let idle = rules.iter().enumerate().filter(|(_, rule)| !always_run.contains(rule.owner) && exists(rule.owner));
     idle.map(|(index, _)| (index, "a file or folder named like its target, which is not `.PHONY`")).collect()
-}
-
-fn expand(text: &str, variables: &HashMap<&str, String>) -> String {
-    let mut pieces = text.split('$');
-    let mut expanded = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let reference = piece.strip_prefix(['(', '{']).and_then(|rest| rest.split_once([')', '}']));
-        match reference
-            .and_then(|(name, rest)| Some((variables.get(name)?, rest)))
-            .filter(|(value, _)| expanded.len() + value.len() < 4000)
-        {
-            Some((value, rest)) => expanded.extend([value.trim_start(), rest]),
-            None => expanded.extend(["$", piece]),
-        }
-    }
-    expanded
 }

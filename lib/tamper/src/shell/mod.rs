@@ -5,3 +5,5 @@ pub mod make;
 pub mod scripts;
 pub mod step;
 pub mod tools;
+pub mod variables;
+mod wrappers;

@@ -12,7 +12,6 @@ const COMMAND_KEYS: [&str; 10] =
 
 pub fn steps(path: &str, text: &str, side: Option<&Side>) -> Vec<Step> {
     let name = kinds::name(path);
-    let is_shell = text.lines().next().is_some_and(|first| first.starts_with("#!") && first.contains("sh"));
     let mut steps = match (name, kinds::extension(name)) {
         _ if kinds::is_makefile(name) || matches!(name, "justfile" | "Justfile") => {
             super::make::steps(path, text, side)
@@ -20,12 +19,16 @@ pub fn steps(path: &str, text: &str, side: Option<&Side>) -> Vec<Step> {
         ("package.json" | "composer.json" | "deno.json" | "backpressure.json" | "pyproject.toml" | "tox.ini", _)
         | (_, "yml" | "yaml") => from_settings(&settings::read(path, text)),
         (_, "sh" | "bash" | "zsh") => script(text),
-        _ if is_shell || name.starts_with("Dockerfile") => script(text),
+        _ if is_shell(text) || name.starts_with("Dockerfile") => script(text),
         _ => Vec::new(),
     };
     let has_pipefail = text.contains("pipefail");
     steps.iter_mut().for_each(|step| step.has_pipefail = has_pipefail);
     steps
+}
+
+pub fn is_shell(text: &str) -> bool {
+    text.lines().next().is_some_and(|first| first.starts_with("#!") && first.contains("sh"))
 }
 
 fn script(text: &str) -> Vec<Step> {

@@ -10,6 +10,14 @@ pub struct Step {
     pub lenient: Option<&'static str>,
     pub is_disabled: bool,
     pub has_pipefail: bool,
+    /// Whether it stands for a prerequisite of a target, as a call of make.
+    pub is_need: bool,
+}
+
+impl Step {
+    pub fn need(&self) -> Option<&str> {
+        self.text.strip_prefix("make ").filter(|_| self.is_need)
+    }
 }
 
 /// Lines with their numbers, those that end in a backslash joined to the next.

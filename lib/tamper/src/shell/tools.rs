@@ -82,7 +82,7 @@ const SUBCOMMANDS: &str = "run check analyse analyze discover lint ci";
 const WHOLE_PROJECT: &str = ". ./... ... test tests src spec";
 
 /// Programs that run each of the package's scripts that they are given.
-const SCRIPT_RUNNERS: [&str; 5] = ["npm-run-all", "npm-run-all2", "run-s", "run-p", "npm-run-posix-or-windows"];
+pub const SCRIPT_RUNNERS: [&str; 5] = ["npm-run-all", "npm-run-all2", "run-s", "run-p", "npm-run-posix-or-windows"];
 
 /// The checks that one command runs.
 pub fn run_by<'a>(program: &str, arguments: &'a [String]) -> Vec<(String, Class, &'a [String])> {
@@ -122,6 +122,26 @@ fn recognise<'a>(program: &str, arguments: &'a [String]) -> Option<(String, Clas
         _ if program.contains('.') => (program.to_owned(), class_by_name(program)?, arguments),
         _ => return None,
     })
+}
+
+/// Whether it is a runner or a checker itself, and no script that is named like one.
+pub fn is_known(tool: &str) -> bool {
+    let has_subcommand =
+        tool.split_once(' ').is_some_and(|(program, _)| matches!(program, "node" | "cargo" | "go" | "deno" | "bun"));
+    has_subcommand || RUNNERS.contains(&tool) || CHECKERS.contains(&tool)
+}
+
+/// The names that a tool's settings go by, where they are not its own.
+pub fn settings_of(tool: &str) -> &'static [&'static str] {
+    match tool {
+        "py.test" => &["pytest"],
+        "pest" | "paratest" => &["phpunit"],
+        "tsc" | "vue-tsc" => &["tsconfig"],
+        "golangci-lint" => &["golangci"],
+        "cargo test" => &["cargo"],
+        "cargo clippy" => &["clippy", "lints"],
+        _ => &[],
+    }
 }
 
 /// Whether a target or a script of this name is taken to check something.

@@ -145,13 +145,8 @@ fn go(project: &Project) -> Vec<Rule> {
 }
 
 fn make(project: &Project) -> Vec<Rule> {
-    let makefile = project.text(&["GNUmakefile", "makefile", "Makefile"]);
-    let targets = makefile.lines().filter(|line| !line.starts_with(['\t', '#', '.'])).filter_map(|line| {
-        line.split_once(':')
-            .filter(|(names, rest)| !names.contains('=') && !rest.starts_with('='))
-            .map(|(names, _)| names)
-    });
-    let targets: Vec<&str> = targets.flat_map(str::split_whitespace).collect();
-    let wanted = ["typecheck", "lint", "check", "test"].into_iter().filter(|name| targets.contains(name));
+    let targets = tamper::reach::make_targets("", &|name| input::read_text(&project.0.join(name)).ok());
+    let wanted =
+        ["typecheck", "lint", "check", "test"].into_iter().filter(|name| targets.iter().any(|target| target == name));
     wanted.map(|name| rule(name, format!("make {name}"))).collect()
 }
