@@ -7,16 +7,18 @@ use common::Exit;
 use common::cli::Args;
 use common::output::{self, Output};
 
+use crate::catalog::PROGRAM;
+
 /// A failure goes to stderr alone, since a shell may be about to run what is on stdout.
 pub fn print(args: Result<Args, String>, command: fn(&Args) -> Result<String, String>) -> Exit {
     match args.and_then(|args| command(&args)) {
         Ok(text) => {
-            let mut output = Output::new(crate::PROGRAM);
+            let mut output = Output::new(PROGRAM);
             output.verbatim(&text);
             output.finish()
         }
         Err(problem) => {
-            output::warn(crate::PROGRAM, &problem);
+            output::warn(PROGRAM, &problem);
             Exit::Trouble
         }
     }

@@ -1,31 +1,23 @@
 //! `backpressure man`: each command's `Spec` as a man page.
 
-use common::cli::{Args, Flag, Spec, Tool, VERSION};
+use common::cli::{Args, Spec, Tool, VERSION};
 
-use crate::{PROGRAM, files, find, overview, programs, subcommands, word_of};
+use crate::catalog::{MAN, PROGRAM, ROOT, find, programs, subcommands, word_of};
+use crate::{files, overview};
 
-pub const TOOL: Tool = Tool { spec: &SPEC, run: |args| files::print(args, run) };
-
-const SPEC: Spec = Spec {
-    name: "backpressure man",
-    summary: "print a man page, or install them all",
-    usage: &["[TOPIC]", "--dir DIR"],
-    details: "Prints the page of a command or a filter as roff; without TOPIC, the page of backpressure itself.",
-    flags: &[&[Flag::option("dir", "DIR", "Write every page into this man1 folder")]],
-    examples: &["backpressure man run | man -l -", "backpressure man --dir ~/.local/share/man/man1"],
-};
+pub const TOOL: Tool = Tool { spec: &MAN, run: |args| files::print(args, run) };
 
 fn run(args: &Args) -> Result<String, String> {
     if let Some(folder) = args.path("dir") {
         args.refuse_operands()?;
-        let specs = subcommands().map(|tool| tool.spec).chain([&overview::SPEC]);
+        let specs = subcommands().chain([&ROOT]);
         files::write(&folder, specs.map(|spec| (format!("{}.1", page_name(spec)), page(spec))))?;
         return Ok(String::new());
     }
     match &args.paths()[..] {
-        [] => Ok(page(&overview::SPEC)),
-        [topic] if topic.as_os_str() == PROGRAM => Ok(page(&overview::SPEC)),
-        [topic] => Ok(page(find(&topic.to_string_lossy())?.spec)),
+        [] => Ok(page(&ROOT)),
+        [topic] if topic.as_os_str() == PROGRAM => Ok(page(&ROOT)),
+        [topic] => Ok(page(find(&topic.to_string_lossy())?)),
         [_, extra, ..] => Err(format!("unexpected argument '{}'", extra.display())),
     }
 }
@@ -51,9 +43,9 @@ fn page(spec: &Spec) -> String {
     page += "\n.SH DESCRIPTION\n";
     page += &spec.details.trim_end().split("\n\n").map(paragraph).collect::<Vec<_>>().join(".PP\n");
     if spec.name == PROGRAM {
-        for (heading, tools) in overview::groups() {
+        for (heading, specs) in overview::groups() {
             page += &format!(".SS {heading}\n");
-            page.extend(tools.iter().map(|tool| item(&reference(tool.spec), tool.spec.summary)));
+            page.extend(specs.iter().map(|spec| item(&reference(spec), spec.summary)));
         }
     }
     page += ".SH OPTIONS\n";

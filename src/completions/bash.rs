@@ -3,7 +3,7 @@
 use common::cli::Spec;
 
 use super::offers::{self, Names, Operands};
-use crate::{PROGRAM, word_of};
+use crate::catalog::{PROGRAM, word_of};
 
 pub fn script(programs: &[&'static Spec]) -> String {
     let mut script = include_str!("complete.bash").to_owned();

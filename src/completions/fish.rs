@@ -3,7 +3,7 @@
 use common::cli::Spec;
 
 use super::offers::{self, Names};
-use crate::{PROGRAM, word_of};
+use crate::catalog::{PROGRAM, word_of};
 
 const HELPERS: &str = "\
 # Whether the word after `backpressure` is this one; with no argument, whether there is none yet.

@@ -5,25 +5,12 @@ mod fish;
 mod offers;
 mod zsh;
 
-use common::cli::{Args, Flag, Spec, Tool};
+use common::cli::{Args, Spec, Tool};
 
-use crate::{files, programs};
+use crate::catalog::{COMPLETIONS, programs};
+use crate::files;
 
-pub const TOOL: Tool = Tool { spec: &SPEC, run: |args| files::print(args, run) };
-
-const SPEC: Spec = Spec {
-    name: "backpressure completions",
-    summary: "print a shell's completions, or install them",
-    usage: &["bash|zsh|fish [--dir DIR]"],
-    details: "Prints one script that completes backpressure and all the filters. With --dir it writes a file for\n\
-        each program instead, named as the shell expects when it loads them on demand.",
-    flags: &[&[Flag::option("dir", "DIR", "Write a file for each program into this folder")]],
-    examples: &[
-        "eval \"$(backpressure completions bash)\"",
-        "backpressure completions zsh --dir ~/.zfunc",
-        "backpressure completions fish --dir ~/.config/fish/completions",
-    ],
-};
+pub const TOOL: Tool = Tool { spec: &COMPLETIONS, run: |args| files::print(args, run) };
 
 struct Shell {
     name: &'static str,

@@ -2,7 +2,7 @@
 
 use common::cli::{Flag, Spec};
 
-use crate::{PROGRAM, subcommands, word_of};
+use crate::catalog::{PROGRAM, subcommands, word_of};
 
 /// `backpressure help TOPIC`, which is no `Tool`.
 const HELP: Spec = Spec {
@@ -41,7 +41,7 @@ pub struct Operands {
 
 /// What may follow `backpressure`.
 pub fn commands() -> impl Iterator<Item = &'static Spec> {
-    subcommands().map(|tool| tool.spec).chain([&HELP])
+    subcommands().chain([&HELP])
 }
 
 /// The commands and filters that a script for these programs must know.
@@ -78,7 +78,7 @@ pub fn operands(spec: &Spec) -> Operands {
             }
             operands.takes_files |= word.split('|').any(|choice| names(choice) == Names::Files);
             let fixed: Vec<&str> = match word {
-                "TOPIC" => subcommands().map(|tool| word_of(tool.spec)).collect(),
+                "TOPIC" => subcommands().map(word_of).collect(),
                 _ => word.split('|').filter(|choice| is_literal(choice)).collect(),
             };
             if !fixed.is_empty() {

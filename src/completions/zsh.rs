@@ -3,7 +3,7 @@
 use common::cli::{Flag, Spec};
 
 use super::offers::{self, Names, Value};
-use crate::{PROGRAM, word_of};
+use crate::catalog::{PROGRAM, word_of};
 
 const COMMAND_AFTER_DASHES: &str = "    local dashes=${words[(i)--]}
     if (( dashes < CURRENT )); then
