@@ -61,6 +61,10 @@ fn a_venv_outside_imports_the_copy_or_is_doubted() {
         assert_eq!(copy.doubts(), [""; 0]);
 
         copy.switch_to("HEAD").unwrap();
+        let asked = run_with(&project, &copy, &variables, "rebank-py --tests -- sh -c 'shop >said' >&2; cat said");
+        assert_eq!((&*asked, copy.doubts()), ("1", Vec::new()));
+
+        copy.switch_to("HEAD").unwrap();
         assert_eq!(run_with(&project, &copy, &variables, "PYTHONPATH=tests shop"), "2");
         assert_only(copy.doubts(), "imports from the project");
     }
@@ -82,6 +86,15 @@ fn pythonpath_moves_and_another_sitecustomize_still_runs() {
     let copy = copy_of(&project, "HEAD");
     assert_eq!(run_with(&project, &copy, &[("PYTHONPATH", path.clone())], &format!("python {ASK}")), "theirs\n1");
     assert_eq!(run_with(&project, &copy, &[("PYTHONPATH", path)], &format!("python -S {ASK}")), "1");
+}
+
+#[test]
+fn an_empty_place_in_pythonpath_still_means_the_working_folder() {
+    let project =
+        Project::repository(&[("shop/cart.py", CART), ("bin/ask.py", "import shop.cart\nshop.cart.main()\n")]);
+    let copy = copy_of(&project, "HEAD");
+    assert_eq!(run(&project, &copy, "PYTHONPATH=src:$PYTHONPATH python bin/ask.py"), "1");
+    run(&project, &copy, "python bin/ask.py 2>&1 | grep ModuleNotFoundError");
 }
 
 #[test]

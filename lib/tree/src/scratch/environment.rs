@@ -47,6 +47,9 @@ pub fn changes(
 
     if let Some(hook) = python_hook {
         let rest = wanted.remove(OsStr::new("PYTHONPATH")).filter(|rest| !rest.is_empty());
+        if rest.is_none() {
+            wanted.insert("BACKPRESSURE_NO_PYTHONPATH".into(), "1".into());
+        }
         let folders: Vec<OsString> = [hook.into()].into_iter().chain(rest).collect();
         wanted.insert("PYTHONPATH".into(), folders.join(OsStr::new(":")));
     }

@@ -38,17 +38,21 @@ class CopyFinder:
         return spec_from_file_location(name, moved(spec.origin))
 
 
-def load_the_next_sitecustomize() -> None:
-    """This file hides any other of its name, such as Debian's."""
-    later = sys.path[sys.path.index(HERE) + 1 :] if HERE in sys.path else []
-    spec = PathFinder.find_spec("sitecustomize", later)
+def step_aside() -> None:
+    """Leaves sys.path as it is in the project, and loads any other file of this name, such as Debian's."""
+    at = sys.path.index(HERE)
+    given = {os.path.abspath(folder) for folder in os.environ.get("PYTHONPATH", "").split(os.pathsep)}
+    # In `PYTHONPATH=src:$PYTHONPATH` we fill a place that would have been empty, which means the working folder.
+    fills_a_place = "BACKPRESSURE_NO_PYTHONPATH" in os.environ and len(given.intersection(sys.path)) > 1
+    sys.path[at : at + 1] = [os.getcwd()] if fills_a_place else []
+    spec = PathFinder.find_spec("sitecustomize", sys.path[at:])
     if spec and spec.loader:
         from importlib.util import module_from_spec
 
         spec.loader.exec_module(module_from_spec(spec))
 
 
+step_aside()
 sys.path[:] = [moved(folder) for folder in sys.path]
 sys.meta_path.insert(0, CopyFinder)
 open(os.path.join(HERE, "loaded"), "a").close()
-load_the_next_sitecustomize()
