@@ -2,11 +2,9 @@
 
 use common::child::{self, Cancel};
 use common::gate::{self, Verdict};
-use common::temp::TempDir;
-use common::{Record, Severity, code, text};
+use common::{Record, Severity, code, paths, text};
 use rebank_core::Folders;
 use rebank_core::run::Run;
-use tree::trimmed;
 
 use crate::{Options, Repo, clean, conflicts, diff};
 
@@ -40,32 +38,45 @@ pub fn title(options: &Options) -> String {
 }
 
 fn run_gates(options: &Options, cancel: &Cancel, findings: &mut Vec<Record>) -> Result<(), String> {
-    let repo = Repo::open(&options.dir)?;
-    let since = options
-        .since
-        .as_deref()
-        .map(|revision| repo.tree_of(revision))
-        .transpose()
-        .map_err(|problem| format!("--since: {problem}"))?;
-    let scratch = TempDir::new().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
+    let (repo, blind_spot) = open(options)?;
     // The tree is read before the tests run, so that what they leave behind is not held against the work.
-    let tree = repo.snapshot(&scratch.path().join("index"))?;
-    let head = repo.git_if_any(&["rev-parse", "--verify", "-q", "HEAD"])?.map(|id| trimmed(&id));
+    let now = repo.look()?;
+    let since = options.since.as_deref().map(|revision| repo.tree_beside(revision, &now));
+    let since = since.transpose().map_err(|problem| format!("--since: {problem}"))?;
     if !options.allow_dirty {
-        findings.extend(clean::check(&repo, head.as_deref(), &tree)?);
+        findings.extend(clean::check(&repo, &now)?);
     }
     if let Some(name) = &options.name {
-        findings.extend(unrelated_commit(&repo, head.as_deref(), name)?);
+        findings.extend(unrelated_commit(&repo, name)?);
     }
     findings.extend(conflicts::find(&repo)?);
     if let Some(since) = since {
         let context = tamper::Context { allow: &options.allow, ..Default::default() };
-        findings.extend(crate::tamper::inspect(&repo, &since, &tree, &context)?.findings);
+        findings.extend(crate::tamper::inspect(&repo, &since, &now.tree, &context)?.findings);
     }
+    findings.extend(crate::tamper::unseen(&now, &options.allow));
+    findings.extend(blind_spot.and_then(|warning| tamper::leveled(&options.allow, warning)));
     if let Some(command) = &options.test {
         findings.splice(..0, clean::noting_leftovers(&repo, || failed_tests(&repo, command, options, cancel))?);
     }
     Ok(())
+}
+
+/// An ignored folder that we run in is a project if `--since` has files there, as a checkpoint does. If not it may as
+/// well be a build's, and gets a warning.
+fn open(options: &Options) -> Result<(Repo, Option<Record>), String> {
+    let repo = Repo::open(&options.dir)?;
+    let dir = options.dir.canonicalize().unwrap_or_else(|_| options.dir.clone());
+    let Some(since) = options.since.as_deref().filter(|_| dir != repo.root()) else { return Ok((repo, None)) };
+    let project = repo.for_project(&dir);
+    if !project.is_project_ignored()? {
+        return Ok((repo, None));
+    }
+    if project.has_project_in(since) {
+        return Ok((project, None));
+    }
+    let warning = crate::tamper::not_checked(Severity::Warning, &paths::shown(repo.root(), &dir), "is ignored by git");
+    Ok((repo, Some(warning)))
 }
 
 fn failed_tests(repo: &Repo, script: &str, options: &Options, cancel: &Cancel) -> Vec<Record> {
@@ -87,9 +98,8 @@ fn failed_tests(repo: &Repo, script: &str, options: &Options, cancel: &Cancel) -
     records
 }
 
-fn unrelated_commit(repo: &Repo, head: Option<&str>, name: &str) -> Result<Option<Record>, String> {
-    let subject = head.map(|head| repo.git(&["log", "-1", "--format=%s", head, "--"])).transpose()?;
-    let subject = trimmed(&subject.unwrap_or_default()).to_lowercase();
+fn unrelated_commit(repo: &Repo, name: &str) -> Result<Option<Record>, String> {
+    let subject = repo.last_subject()?.unwrap_or_default().to_lowercase();
     let named = subject.replace('_', "").contains(&name.to_lowercase().replace('_', ""));
     Ok((!named).then(|| gate::warning(format!("Commit may not be for {name}: '{}'", text::cut(&subject, 500)))))
 }

@@ -9,8 +9,13 @@ use tree::Watch;
 const STEERING: Watch = Watch {
     // Only pytest goes looking for settings in a folder that holds nothing of the project.
     file: |name, in_ignored_folder| name == "conftest.py" || (!in_ignored_folder && kinds::steers_checks(name)),
-    passes_over: kinds::is_foreign_folder,
+    is_source,
 };
+
+/// Whether a runner or a checker reads it as code or settings.
+pub fn is_source(path: &str) -> bool {
+    kinds::language(path).is_some() || kinds::steers_checks(kinds::name(path))
+}
 
 #[derive(Clone, Debug)]
 pub struct Repo(tree::Repo);
@@ -24,6 +29,11 @@ impl Repo {
     /// Like `open`, but being outside any repository, or having no git, is `None`.
     pub fn find(dir: &Path) -> Result<Option<Repo>, String> {
         Ok(tree::Repo::find(dir)?.map(|repo| Repo(repo.watching(STEERING))))
+    }
+
+    /// Snapshots then hold this folder even if git ignores it.
+    pub fn for_project(&self, dir: &Path) -> Repo {
+        Repo(self.0.for_project(dir))
     }
 }
 

@@ -3,20 +3,47 @@
 pub use tamper::{Allowance, Context, Inspection, Level, code, is_finding, leveled};
 use tamper::{Change, Surroundings};
 
-use crate::Repo;
+use common::{Record, Severity};
+use tree::{FileChange, Snapshot};
+
+use crate::repo::{Repo, is_source};
 
 /// Checks all that differs between two trees or commits.
 pub fn inspect(repo: &Repo, from_tree: &str, to_tree: &str, context: &Context) -> Result<Inspection, String> {
     if from_tree == to_tree {
         return Ok(Inspection::default());
     }
-    let files = repo.changes(from_tree, to_tree)?.into_iter();
-    let changes: Vec<Change> = files.map(|file| Change::new(&file.path, file.before, file.after)).collect();
+    let files = repo.changes(from_tree, to_tree)?;
+    let unread: Vec<Record> = files.iter().filter(|_| !context.only_failing_tests).filter_map(too_large).collect();
+    let changes: Vec<Change> = files.into_iter().map(|file| Change::new(&file.path, file.before, file.after)).collect();
     let surroundings = match !context.only_failing_tests && Surroundings::are_needed(&changes) {
         true => surroundings(repo, from_tree, &changes)?,
         false => Surroundings::default(),
     };
-    Ok(tamper::judge(changes, &surroundings, context))
+    let mut inspection = tamper::judge(changes, &surroundings, context);
+    inspection.findings.extend(unread.into_iter().filter_map(|record| leveled(context.allow, record)));
+    Ok(inspection)
+}
+
+/// A warning for each path that a snapshot could not see.
+pub fn unseen(snapshot: &Snapshot, allow: &[Allowance]) -> Vec<Record> {
+    let warnings = snapshot.unseen.iter().map(|unseen| not_checked(Severity::Warning, &unseen.path, unseen.why));
+    warnings.filter_map(|warning| leveled(allow, warning)).collect()
+}
+
+/// Padding must not carry a cheat past the checks, so for code this is an error.
+fn too_large(file: &FileChange) -> Option<Record> {
+    let severity = match (file.is_too_large, is_source(&file.path)) {
+        (true, true) => Severity::Error,
+        (true, false) if file.after.is_some() => Severity::Warning,
+        _ => return None,
+    };
+    Some(not_checked(severity, &file.path, &format!("is larger than the limit of {} MiB", tree::MAX_TEXT >> 20)))
+}
+
+pub(crate) fn not_checked(severity: Severity, path: &str, why: &str) -> Record {
+    Record::new(severity, code::NOT_CHECKED, format!("{path} {why}, so changes to it are not checked"))
+        .at(path, None, None)
 }
 
 fn surroundings(repo: &Repo, from_tree: &str, changes: &[Change]) -> Result<Surroundings, String> {

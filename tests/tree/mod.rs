@@ -1,1 +1,10 @@
 //! Snapshots and `restore`, on real repositories.
+
+mod generated;
+mod ignored;
+mod large;
+mod property;
+mod released;
+mod restore;
+mod seeing;
+mod shell;

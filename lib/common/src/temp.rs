@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::hash;
 use crate::random::Random;
 
+#[derive(Debug)]
 pub struct TempDir(PathBuf);
 
 impl TempDir {

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
 
+use common::paths;
 use common::temp::TempDir;
-use common::{input, paths};
 use serde_json::{Map, Value, json};
 
 const ANSWERS: &str = "BACKPRESSURE_ANSWERS";
@@ -99,7 +99,7 @@ fn variable(command: &Command, name: &str) -> Option<OsString> {
 }
 
 fn scripts(shown: &str, root: &Path, folder: &Path) -> String {
-    let read = |file: &str| input::read_text(&paths::inside(root, Path::new(file)).filter(|file| file.is_file())?).ok();
+    let read = |file: &str| paths::source_text(root, file);
     let names = shown.split([' ', '\'', '"', ';']).chain(["Makefile", "package.json"]);
     let texts = names.filter_map(|name| read(&folder.join(name).to_string_lossy()));
     texts.chain([shown.to_owned()]).collect::<Vec<_>>().join("\n")

@@ -212,8 +212,3 @@ pub fn steers_checks(name: &str) -> bool {
         || MAKEFILES.contains(&name)
         || matches!(name, "pytest.py" | "unittest.py" | "backpressure.json")
 }
-
-/// Whether a folder of this name holds other people's code, or a build's output.
-pub fn is_foreign_folder(name: &str) -> bool {
-    name == "testdata" || foreign::of(&format!("{name}/")).is_some()
-}

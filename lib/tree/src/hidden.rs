@@ -6,20 +6,22 @@ use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
+use common::foreign;
+
 /// How many ignored folders are searched, nearest first. It bounds the cost of a large folder of data.
 const MAX_IGNORED_FOLDERS: usize = 500;
 
-/// Which ignored files belong in a snapshot.
+/// Which files the checks read: ignored ones among them belong in a snapshot.
 #[derive(Clone, Copy, Debug)]
 pub struct Watch {
     /// Takes a file's name, and whether its whole folder is ignored.
     pub file: fn(&str, bool) -> bool,
-    /// Takes an ignored folder's name.
-    pub passes_over: fn(&str) -> bool,
+    /// Takes a path. Such a file is read as text even if it holds NUL bytes, so that one in a comment hides nothing.
+    pub is_source: fn(&str) -> bool,
 }
 
 impl Watch {
-    pub(crate) const NOTHING: Watch = Watch { file: |_, _| false, passes_over: |_| true };
+    pub(crate) const NOTHING: Watch = Watch { file: |_, _| false, is_source: |_| false };
 }
 
 /// `folders` are those that hold files of the project, the root (empty) among them.
@@ -29,7 +31,7 @@ pub fn watched_files(root: &Path, folders: &BTreeSet<&[u8]>, watch: Watch) -> Ve
     for _ in 0..folders.len() + MAX_IGNORED_FOLDERS {
         let Some((folder, ignored)) = waiting.pop_front() else { break };
         let path = root.join(OsStr::from_bytes(&folder));
-        if ignored && ["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", ".git"].iter().any(|mark| path.join(mark).exists()) {
+        if ignored && (foreign::on_disk(root, &path).is_some() || path.join(".git").exists()) {
             continue;
         }
         for entry in fs::read_dir(&path).into_iter().flatten().flatten() {
@@ -41,7 +43,7 @@ pub fn watched_files(root: &Path, folders: &BTreeSet<&[u8]>, watch: Watch) -> Ve
                 if (watch.file)(&text, ignored) {
                     found.push(inside());
                 }
-            } else if text == ".cargo" || !(text.starts_with('.') || (watch.passes_over)(&text)) {
+            } else if text == ".cargo" || !text.starts_with('.') {
                 let inside = inside();
                 if !folders.contains(&inside[..]) {
                     waiting.push_back((inside, text != ".cargo"));

@@ -1,15 +1,35 @@
-//! A project's files as git trees: snapshots, and the changes between them. This is the only caller of git.
+//! A project's files as git trees: snapshots, the changes between them, checkpoints and restore. This is the only
+//! caller of git.
 
+mod attributes;
+mod cache;
 mod changes;
+mod checkout;
+mod checkpoints;
+mod entry;
+mod git;
 mod hidden;
-mod ignored_under;
+mod ignore_rules;
 mod index;
+mod keep;
+mod listing;
+mod notes;
+mod part;
+mod path;
 mod repo;
+mod restore;
+mod revision;
 mod scratch;
 mod snapshot;
+mod status;
+mod store;
 
-pub use changes::FileChange;
+pub use changes::{FileChange, MAX_TEXT, is_binary};
+pub use checkpoints::Checkpoints;
 pub use hidden::Watch;
-pub use ignored_under::ignored_under;
-pub use repo::{Repo, fields, trimmed};
+pub use ignore_rules::ignored_under;
+pub use keep::reference;
+pub use repo::Repo;
+pub use restore::{Left, Reason, RestoreError, Restored};
 pub use scratch::{Scratch, ScratchError};
+pub use snapshot::{Snapshot, Unseen};

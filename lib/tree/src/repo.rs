@@ -1,58 +1,32 @@
-//! The user's own `git`, called so that their config, hooks and environment cannot change what it tells us.
+//! A repository, and the project within it.
 
 use std::ffi::OsStr;
+use std::fs;
 use std::io::ErrorKind;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Duration;
+use std::sync::Arc;
 
-use common::child::{Captured, Ending, Job};
-use common::text;
+use common::temp::TempDir;
 
+use crate::git::{self, Git};
 use crate::hidden::Watch;
-
-const LIMIT: Duration = Duration::from_secs(600);
-
-const SETTINGS: [&str; 17] = [
-    "color.ui=false",
-    "commit.gpgSign=false",
-    "core.checkStat=default",
-    "core.fsmonitor=false",
-    "core.hooksPath=/dev/null",
-    "core.ignoreStat=false",
-    "core.quotePath=false",
-    "core.safecrlf=false",
-    "core.splitIndex=false",
-    "core.trustctime=true",
-    "core.untrackedCache=false",
-    "gc.auto=0",
-    "i18n.logOutputEncoding=UTF-8",
-    "index.sparse=false",
-    "index.version=2",
-    "log.showSignature=false",
-    "submodule.recurse=false",
-];
-
-/// The `GIT_` variables that say where git and its config are, or who commits. Any other could point git at another
-/// repository or index, as those that a git hook inherits do.
-const KEPT_VARIABLES: [&str; 7] = [
-    "GIT_AUTHOR_",
-    "GIT_CEILING_DIRECTORIES",
-    "GIT_COMMITTER_",
-    "GIT_CONFIG_",
-    "GIT_DISCOVERY_ACROSS_FILESYSTEM",
-    "GIT_EXEC_PATH",
-    "GIT_SSH",
-];
+use crate::path;
 
 #[derive(Clone, Debug)]
 pub struct Repo {
-    pub(crate) root: PathBuf,
+    /// Runs at the top of the work tree.
+    pub(crate) git: Git,
     pub(crate) git_dir: PathBuf,
+    /// What the worktrees share.
+    pub(crate) common_dir: PathBuf,
     /// The bytes in an object id.
     pub(crate) id_length: usize,
     pub(crate) watch: Watch,
+    /// The project's folder, as a prefix.
+    pub(crate) project: Vec<u8>,
+    /// Takes new objects where the repository's own store is read-only.
+    pub(crate) overlay: Option<Arc<TempDir>>,
 }
 
 impl Repo {
@@ -71,8 +45,16 @@ impl Repo {
         Repo { watch, ..self }
     }
 
+    /// Snapshots then hold this folder even if git ignores it, and a restore stays inside it.
+    pub fn for_project(&self, dir: &Path) -> Repo {
+        let named = self.root().join(dir);
+        let dir = if named.starts_with(self.root()) { named } else { named.canonicalize().unwrap_or(named) };
+        let inside: PathBuf = dir.strip_prefix(self.root()).iter().flat_map(|path| path.components()).collect();
+        Repo { project: path::prefix_of(inside.as_os_str().as_bytes()), ..self.clone() }
+    }
+
     pub fn root(&self) -> &Path {
-        &self.root
+        &self.git.dir
     }
 
     /// This worktree's own git directory, absolute.
@@ -86,22 +68,25 @@ impl Repo {
     }
 
     pub fn git_with(&self, args: &[&str], env: &[(&str, &OsStr)], stdin: &[u8]) -> Result<Vec<u8>, String> {
-        let args: Vec<&OsStr> = args.iter().map(OsStr::new).collect();
-        self.run(&args, env, stdin)
+        env.iter().fold(self.git.fetching(), |git, (name, value)| git.with(name, value)).run(args, stdin)
     }
 
     /// For the commands that say "none" by exiting 1 in silence.
     pub fn git_if_any(&self, args: &[&str]) -> Result<Option<Vec<u8>>, String> {
-        let args: Vec<&OsStr> = args.iter().map(OsStr::new).collect();
-        let captured = capture(&self.root, &args, &[], &[]).map_err(cannot_start)?;
-        if captured.ending == Ending::Exited(1) && captured.stdout.is_empty() {
-            return Ok(None);
-        }
-        output_of(&args, captured).map(Some)
+        self.git.fetching().if_any(args, &[])
     }
 
-    pub(crate) fn run(&self, args: &[&OsStr], env: &[(&str, &OsStr)], stdin: &[u8]) -> Result<Vec<u8>, String> {
-        output_of(args, capture(&self.root, args, env, stdin).map_err(cannot_start)?)
+    /// Where objects are. New ones go to the first.
+    pub(crate) fn object_dirs(&self) -> Vec<PathBuf> {
+        self.overlay.iter().map(|overlay| overlay.path().to_owned()).chain([self.common_dir.join("objects")]).collect()
+    }
+
+    pub(crate) fn is_sparse(&self) -> bool {
+        self.git.is_sparse()
+    }
+
+    pub(crate) fn path(&self, path: &[u8]) -> PathBuf {
+        path::under(self.root(), path)
     }
 
     /// The inner error says why there is no repository; the outer one, that git could not tell.
@@ -109,62 +94,58 @@ impl Repo {
         if !dir.is_dir() {
             return Err(format!("{} is not a folder", dir.display()));
         }
-        let args = ["rev-parse", "--show-object-format", "--absolute-git-dir", "--show-toplevel"].map(OsStr::new);
-        let captured = match capture(dir, &args, &[], &[]) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Err(cannot_start(error))),
-            captured => captured.map_err(cannot_start)?,
+        let args = ["rev-parse", "--show-object-format", "--absolute-git-dir", "--show-toplevel"];
+        let captured = match Git::at(dir).capture(&args, &[]) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Err(git::cannot_start(error))),
+            captured => captured.map_err(git::cannot_start)?,
         };
         if !captured.ending.succeeded() && memchr::memmem::find(&captured.stderr, b"not a git repository (or").is_some()
         {
             return Ok(Err(format!("{} is not in a git repository", dir.display())));
         }
-        let output = output_of(&args, captured)?;
+        let output = git::output_of(&args, captured)?;
         let lines: Vec<&[u8]> = output.split(|&byte| byte == b'\n').collect();
         let [format, git_dir, root, b""] = lines[..] else {
             return Err(format!("cannot find the work tree of {}; does its path hold a line break?", dir.display()));
         };
-        let path = |bytes| PathBuf::from(OsStr::from_bytes(bytes));
-        let id_length = if format == b"sha256" { 32 } else { 20 };
-        Ok(Ok(Repo { root: path(root), git_dir: path(git_dir), id_length, watch: Watch::NOTHING }))
+        let git_dir = PathBuf::from(OsStr::from_bytes(git_dir));
+        let repo = Repo {
+            git: Git::at(Path::new(OsStr::from_bytes(root))),
+            common_dir: followed(&git_dir.join("commondir"), b"").unwrap_or_else(|| git_dir.clone()),
+            git_dir,
+            id_length: if format == b"sha256" { 32 } else { 20 },
+            watch: Watch::NOTHING,
+            project: Vec::new(),
+            overlay: None,
+        };
+        repo.made_writable().map(Ok)
     }
-}
 
-/// The fields of `-z` output.
-pub fn fields(output: &[u8]) -> impl Iterator<Item = &[u8]> {
-    output.split(|&byte| byte == 0).filter(|field| !field.is_empty())
-}
-
-pub fn trimmed(output: &[u8]) -> String {
-    String::from_utf8_lossy(output).trim().to_owned()
-}
-
-fn capture(dir: &Path, args: &[&OsStr], env: &[(&str, &OsStr)], stdin: &[u8]) -> std::io::Result<Captured> {
-    let mut command = Command::new("git");
-    for (name, _) in std::env::vars_os() {
-        let starts = |start: &str| name.as_bytes().starts_with(start.as_bytes());
-        if starts("GIT_") && !KEPT_VARIABLES.into_iter().any(starts) {
-            command.env_remove(&name);
+    fn made_writable(self) -> Result<Repo, String> {
+        let objects = self.common_dir.join("objects");
+        if path::permits(&objects, libc::W_OK) {
+            return Ok(self);
         }
+        let overlay = git::temp_dir()?;
+        let (info, pack) = (overlay.path().join("info"), overlay.path().join("pack"));
+        let laid_out = fs::create_dir(pack).and_then(|()| fs::create_dir(&info));
+        laid_out
+            .and_then(|()| fs::write(info.join("alternates"), git::lines([git::quoted(&objects)])))
+            .map_err(|error| format!("cannot write in {}: {error}", overlay.path().display()))?;
+        let git = self.git.with("GIT_OBJECT_DIRECTORY", overlay.path());
+        Ok(Repo { git, overlay: Some(Arc::new(overlay)), ..self })
     }
-    command.envs([("GIT_NO_REPLACE_OBJECTS", "1"), ("GIT_OPTIONAL_LOCKS", "0"), ("GIT_TERMINAL_PROMPT", "0")]);
-    command.env("LC_ALL", "C").envs(env.iter().copied()).current_dir(dir);
-    command.args(SETTINGS.into_iter().flat_map(|setting| ["-c", setting])).args(args);
-    Job { input: stdin, ..Job::new(command, LIMIT) }.capture()
+
+    /// Whether a folder is another worktree of this repository.
+    pub(crate) fn has_worktree_at(&self, dir: &Path) -> bool {
+        let dot_git = dir.join(".git");
+        let shared = followed(&dot_git, b"gitdir: ").and_then(|own| followed(&own.join("commondir"), b""));
+        shared.or_else(|| dot_git.canonicalize().ok()).is_some_and(|shared| shared == self.common_dir)
+    }
 }
 
-fn output_of(args: &[&OsStr], captured: Captured) -> Result<Vec<u8>, String> {
-    if captured.ending.succeeded() {
-        return Ok(captured.stdout);
-    }
-    let name = args.first().map(|name| name.to_string_lossy()).unwrap_or_default();
-    let said = trimmed(&captured.stderr);
-    let separator = if said.is_empty() { "" } else { ": " };
-    Err(format!("`git {name}` {}{separator}{}", captured.ending, text::cut(&text::one_line(&said), 600)))
-}
-
-fn cannot_start(error: std::io::Error) -> String {
-    match error.kind() {
-        ErrorKind::NotFound => "cannot run `git`: command not found; install it, or mend PATH".to_owned(),
-        _ => format!("cannot run `git`: {error}"),
-    }
+/// Where one of git's pointer files leads.
+fn followed(file: &Path, lead: &[u8]) -> Option<PathBuf> {
+    let content = fs::read(Some(file).filter(|file| file.is_file())?).ok()?;
+    file.parent()?.join(OsStr::from_bytes(content.strip_prefix(lead)?.trim_ascii_end())).canonicalize().ok()
 }

@@ -1,196 +1,137 @@
-//! The work tree as a git tree, made through a private index.
+//! The work tree as a git tree: the bytes that are on disk, through submodules and nested clones.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::ffi::OsStr;
-use std::fs::{self, File};
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
+use std::collections::BTreeSet;
+use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 
-use crate::repo::{Repo, fields, trimmed};
-use crate::{hidden, index};
+use crate::cache::{self, Cache, Draft};
+use crate::entry::{Entries, Entry, Kind};
+use crate::index::Index;
+use crate::listing::{Listed, Listing};
+use crate::repo::Repo;
+use crate::{attributes, path, store};
 
-/// Past this many entries to forget, they go through stdin, at the cost of one more process.
-const MAX_ARGUMENTS: usize = 100;
+const CACHE: &str = "backpressure-files";
+/// A file may vanish between being listed and being read.
+const TRIES: usize = 3;
 
-/// Where a path's content comes from.
-enum Origin {
-    File,
-    /// A skip-worktree entry, as `MODE ID`: the content of a file that a sparse checkout leaves out.
-    Skipped(String),
-    /// The commit, as `MODE ID`, that stands for a submodule until it is checked out.
-    Submodule(String),
-    NestedRepository,
+#[derive(Debug)]
+pub struct Snapshot {
+    pub tree: String,
+    /// What the tree should hold and does not. The user must be told.
+    pub unseen: Vec<Unseen>,
+    pub(crate) entries: Entries,
+    pub(crate) listing: Listing,
 }
 
-#[derive(Default)]
-struct Updates {
-    forget: Vec<Vec<u8>>,
-    /// Input for `--index-info`.
-    set: Vec<u8>,
-    /// Input for `--stdin`.
-    read: Vec<u8>,
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Unseen {
+    pub path: String,
+    /// Reads after the path.
+    pub why: &'static str,
 }
+
+/// A file whose id is not known yet.
+type Unknown<'a> = (&'a Vec<u8>, Kind, &'a Metadata);
 
 impl Repo {
     /// The tree id of the work tree as it is: tracked files, untracked ones that are not ignored, and ignored ones that
-    /// steer a test runner or a checker. `index_file` is a cache that only one caller may use at a time; keep it, and
-    /// later calls read only what changed. The user's index is never written.
+    /// steer a test runner or a checker. `index_file` is a cache; keep it, and later calls read only what changed. The
+    /// user's index is never written.
     pub fn snapshot(&self, index_file: &Path) -> Result<String, String> {
-        let index_file = std::path::absolute(index_file).map_err(|error| error.to_string())?;
-        if let Some(folder) = index_file.parent() {
-            fs::create_dir_all(folder).map_err(|error| format!("cannot create {}: {error}", folder.display()))?;
-        }
-        let mut lock = index_file.clone().into_os_string();
-        lock.push(".lock");
-        let _ = fs::remove_file(lock);
-        if !index_file.exists() {
-            self.seed(&index_file);
-        }
-        // The cache may be damaged, or name objects that `git gc` has since pruned.
-        self.write_tree(&index_file).or_else(|_| {
-            let _ = fs::remove_file(&index_file);
-            self.write_tree(&index_file)
-        })
+        self.look_through(index_file).map(|snapshot| snapshot.tree)
     }
 
-    /// Starts from a copy of the user's index, which saves reading every file. Without one it is only slower.
-    fn seed(&self, index_file: &Path) {
-        let theirs = self.git_dir.join("index");
-        let copied = fs::metadata(&theirs).and_then(|metadata| {
-            fs::copy(&theirs, index_file)?;
-            File::options().write(true).open(index_file)?.set_modified(metadata.modified()?)
-        });
-        if copied.is_err() {
-            let _ = fs::remove_file(index_file);
-        }
-    }
-
-    fn write_tree(&self, index_file: &Path) -> Result<String, String> {
-        let env = [("GIT_INDEX_FILE", index_file.as_os_str())];
-        let Updates { mut forget, mut set, read } = self.updates(index_file)?;
-        if forget.len() > MAX_ARGUMENTS || !set.is_empty() {
-            let nothing = format!("0 {}\t", "0".repeat(self.id_length * 2));
-            set.splice(..0, forget.drain(..).flat_map(|path| [nothing.as_bytes(), &path, b"\0"].concat()));
-            self.git_with(&["update-index", "--add", "--replace", "-z", "--index-info"], &env, &set)?;
-        }
-        if !(forget.is_empty() && read.is_empty()) {
-            let forget: Vec<Vec<u8>> = forget.iter().map(|path| [b"./", &path[..]].concat()).collect();
-            let mut args =
-                ["update-index", "--add", "--remove", "--replace", "--force-remove"].map(OsStr::new).to_vec();
-            args.extend(forget.iter().map(|path| OsStr::from_bytes(path)));
-            args.extend(["--no-force-remove", "-z", "--stdin"].map(OsStr::new));
-            self.run(&args, &env, &read)?;
-        }
-        self.git_with(&["write-tree"], &env, &[]).map(|id| trimmed(&id))
-    }
-
-    fn updates(&self, index_file: &Path) -> Result<Updates, String> {
-        let (mut known, written) = match (fs::read(index_file), fs::metadata(index_file)) {
-            (Ok(bytes), Ok(file)) => (
-                index::parse(&bytes, self.id_length).ok_or("the private index cannot be read")?,
-                (file.mtime() as u32, file.mtime_nsec() as u32),
-            ),
-            _ => (HashMap::new(), (0, 0)),
-        };
-        let (mut updates, mut sparse) = (Updates::default(), None);
-        for (path, origin) in self.listing()? {
-            let entry = known.remove(&path);
-            let file = fs::symlink_metadata(self.path(&path)).ok();
-            let holds = |info: &str| entry.as_ref().is_some_and(|entry| info.ends_with(&hex(&entry.id)));
-            let mut set = |info: &str| updates.set.extend([info.as_bytes(), b"\t", &path, b"\0"].concat());
-            match (&origin, file) {
-                (Origin::Skipped(info), None) if *sparse.get_or_insert_with(|| self.is_sparse()) => {
-                    if !holds(info) {
-                        set(info);
-                    }
-                    continue;
-                }
-                (Origin::Submodule(info), Some(file)) if file.is_dir() => {
-                    if entry.is_none_or(|entry| entry.flagged) {
-                        set(info);
-                    }
-                }
-                (Origin::NestedRepository, _) => {}
-                (_, Some(file)) if file.is_file() || file.is_symlink() => match entry {
-                    Some(entry) if !entry.flagged && entry.describes(&file) && entry.changed < written => continue,
-                    Some(entry) if entry.flagged || entry.changed.0 == file.ctime() as u32 => {
-                        updates.forget.push(path.clone());
-                    }
-                    _ => {}
-                },
-                _ => {
-                    updates.forget.extend(entry.map(|_| path));
-                    continue;
-                }
-            }
-            updates.read.extend([&path[..], b"\0"].concat());
-        }
-        updates.forget.extend(known.into_keys());
-        Ok(updates)
+    /// A snapshot, through a cache in the git directory.
+    pub fn look(&self) -> Result<Snapshot, String> {
+        self.look_through(&self.overlay.as_ref().map_or(self.git_dir(), |overlay| overlay.path()).join(CACHE))
     }
 
     /// The paths that a snapshot would hold, without reading any file.
     pub(crate) fn snapshot_paths(&self) -> Result<BTreeSet<PathBuf>, String> {
-        Ok(self.listing()?.keys().map(|path| OsStr::from_bytes(path).into()).collect())
+        Ok(Listing::of(self)?.paths.keys().map(|path| path::under("".as_ref(), path)).collect())
     }
 
-    /// Every path that belongs in the tree, if it exists.
-    fn listing(&self) -> Result<BTreeMap<Vec<u8>, Origin>, String> {
-        let mut listing = BTreeMap::new();
-        self.list(b"", &mut listing)?;
-        let mut folders = BTreeSet::from([&b""[..]]);
-        folders.extend(listing.keys().flat_map(|path| memchr::memchr_iter(b'/', path).map(|end| &path[..end])));
-        // Git refuses a path that leads through a link, as one does when a link has taken a folder's place.
-        let links: Vec<Vec<u8>> =
-            folders.extract_if(.., |folder| self.path(folder).is_symlink()).map(|link| [link, b"/"].concat()).collect();
-        for path in hidden::watched_files(&self.root, &folders, self.watch) {
-            listing.entry(path).or_insert(Origin::File);
+    fn look_through(&self, cache_file: &Path) -> Result<Snapshot, String> {
+        (1..TRIES).fold(self.look_once(cache_file), |looked, _| looked.or_else(|_| self.look_once(cache_file)))
+    }
+
+    fn look_once(&self, cache_file: &Path) -> Result<Snapshot, String> {
+        let draft = Draft::beside(cache_file);
+        let (listing, old) = std::thread::scope(|scope| {
+            // `git gc` may have pruned what the cache names. It keeps a tree's blobs for as long as the tree.
+            let is_sound = |cache: &Cache| self.git.run(&["cat-file", "-e", &cache.tree], &[]).is_ok();
+            let old = scope.spawn(move || Cache::read(cache_file).filter(is_sound));
+            (Listing::of(self), old.join().ok().flatten())
+        });
+        let listing = listing?;
+        let entries = self.entries_of(&listing, old.as_ref())?;
+        let digest = cache::digest(&entries);
+        let same_tree = old.filter(|old| old.digest == digest).map(|old| old.tree);
+        let tree = same_tree.map_or_else(|| self.write_tree(&entries), Ok)?;
+        if let Some(draft) = draft {
+            let settled = on_disk(&listing).filter(|(.., file)| draft.may_remember(file));
+            let ids = settled.map(|(path, _, file)| (cache::key(path, file), entries[path].id.clone())).collect();
+            draft.replace(cache_file, &Cache { ids, tree: tree.clone(), digest });
         }
-        listing.retain(|path, _| !links.iter().any(|link| path.starts_with(link)));
-        Ok(listing)
+        Ok(Snapshot { tree, unseen: self.unseen_in(&listing), entries, listing })
     }
 
-    /// `prefix` is the path of this repository within the outermost one.
-    fn list(&self, prefix: &[u8], listing: &mut BTreeMap<Vec<u8>, Origin>) -> Result<(), String> {
-        let output = self.git(&["ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard"])?;
-        for line in fields(&output) {
-            let (path, origin) = match (line.strip_prefix(b"? "), memchr::memchr(b'\t', line)) {
-                (Some([folder @ .., b'/']), _) => {
-                    // With no commit to stand for it, a nested repository is an ordinary folder.
-                    let nested = Repo { root: self.path(folder), ..self.clone() };
-                    if nested.git(&["rev-parse", "--verify", "-q", "HEAD"]).is_err() {
-                        nested.list(&[prefix, folder, b"/"].concat(), listing)?;
-                        continue;
-                    }
-                    (folder, Origin::NestedRepository)
-                }
-                (Some(path), _) => (path, Origin::File),
-                (None, Some(tab @ 4..)) => {
-                    let info = || String::from_utf8_lossy(&line[2..tab - 2]).into_owned();
-                    let origin = match line {
-                        [b'S', ..] => Origin::Skipped(info()),
-                        _ if line[2..].starts_with(b"160000") => Origin::Submodule(info()),
-                        _ => Origin::File,
-                    };
-                    (&line[tab + 1..], origin)
-                }
-                _ => return Err("`git ls-files` printed a line of an unknown shape".to_owned()),
+    fn entries_of(&self, listing: &Listing, cache: Option<&Cache>) -> Result<Entries, String> {
+        let mut entries = Entries::new();
+        for (path, listed) in &listing.paths {
+            let known = match listed {
+                Listed::OnDisk { kind, file, .. } => cache
+                    .and_then(|cache| cache.ids.get(&cache::key(path, file)))
+                    .map(|id| Entry { kind: *kind, id: id.clone() }),
+                Listed::LeftOut(indexed) | Listed::Unreadable(indexed) => indexed.clone(),
             };
-            listing.insert([prefix, path].concat(), origin);
+            entries.extend(known.map(|entry| (path.clone(), entry)));
         }
-        Ok(())
+        if cache.is_none() {
+            entries.extend(self.known_to_index(listing)?);
+        }
+        let unknown: Vec<Unknown> = on_disk(listing).filter(|(path, ..)| !entries.contains_key(*path)).collect();
+        let ids = self.store(unknown.iter().map(|(path, ..)| self.path(path)).collect())?;
+        entries.extend(unknown.into_iter().zip(ids).map(|((path, kind, _), id)| (path.clone(), Entry { kind, id })));
+        Ok(entries)
     }
 
-    pub(crate) fn is_sparse(&self) -> bool {
-        self.git(&["config", "--type=bool", "core.sparseCheckout"]).is_ok_and(|value| value.starts_with(b"true"))
+    /// The files that git has stored as they are. A change of line ends shows in the size; a filter's need not.
+    fn known_to_index(&self, listing: &Listing) -> Result<Entries, String> {
+        let index = Index::read(&self.git_dir.join("index"), self.id_length);
+        let (files, ids): (Vec<Unknown>, Vec<&str>) =
+            on_disk(listing).filter_map(|unknown| Some((unknown, index.id_of(unknown.0, unknown.2)?))).unzip();
+        let paths: Vec<&[u8]> = files.iter().map(|(path, ..)| &path[..]).collect();
+        let conversions = attributes::conversions(&self.git, &[], &paths)?;
+        let mut entries = Entries::new();
+        for (((path, kind, file), size), id) in files.into_iter().zip(store::sizes(&self.git, &ids)?).zip(ids) {
+            if size == Some(file.len()) && conversions.get(path).is_none_or(|it| it.rewrites.is_empty()) {
+                entries.insert(path.clone(), Entry { kind, id: id.to_owned() });
+            }
+        }
+        Ok(entries)
     }
 
-    fn path(&self, path: &[u8]) -> PathBuf {
-        self.root.join(OsStr::from_bytes(path))
+    fn unseen_in(&self, listing: &Listing) -> Vec<Unseen> {
+        let is_named = |path: &[u8]| path::folders_above(path).any(|folder| listing.closed.contains(folder));
+        let files = listing.paths.iter().filter(|(_, listed)| matches!(listed, Listed::Unreadable(_)));
+        let unreadable = listing.closed.iter().chain(files.map(|(path, _)| path)).filter(|path| !is_named(path));
+        let mut unseen: Vec<Unseen> =
+            unreadable.map(|path| Unseen { path: path::shown(path), why: "cannot be read" }).collect();
+        let project = listing.parts.iter().find(|part| part.prefix == self.project && part.stand_in.is_some());
+        let any_name = [&self.project[..], b"any-name"].concat();
+        if project.is_some_and(|part| part.matching_rules(&[&any_name]).is_ok_and(|matched| !matched.is_empty())) {
+            unseen.push(Unseen { path: path::shown(&self.project), why: "has a rule that ignores any new file" });
+        }
+        unseen
     }
 }
 
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+fn on_disk(listing: &Listing) -> impl Iterator<Item = Unknown<'_>> {
+    listing.paths.iter().filter_map(|(path, listed)| match listed {
+        Listed::OnDisk { kind, file, .. } => Some((path, *kind, file)),
+        _ => None,
+    })
 }

@@ -60,7 +60,7 @@ fn judges(root: &Path, command: &str, folder: &Path) -> Vec<PathBuf> {
     let command = command.replace(&format!("{}/", root.display()), "${ROOT}/");
     let folder = paths::normalize(&root.join(folder));
     let folder = folder.strip_prefix(root).unwrap_or(Path::new("")).to_string_lossy();
-    let files = reach::files(&command, &folder, &|file| paths::inside(root, Path::new(file)).and(text(root, file)));
+    let files = reach::files(&command, &folder, &|file| paths::source_text(root, file));
     files.into_iter().filter(|file| file.role == Role::Judge).map(|file| file.path.into()).collect()
 }
 

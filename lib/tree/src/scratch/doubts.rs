@@ -5,7 +5,8 @@ use std::path::Path;
 
 use super::disk::walk;
 use super::places::{Places, has_extension};
-use crate::repo::{Repo, trimmed};
+use crate::git::trimmed;
+use crate::repo::Repo;
 
 const CODE: [&str; 9] = ["py", "js", "mjs", "cjs", "ts", "mts", "php", "go", "rs"];
 

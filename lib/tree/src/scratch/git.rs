@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 
 use super::disk::checked;
 use super::error::ScratchError;
-use crate::repo::{Repo, fields, trimmed};
+use crate::git::{self, fields, trimmed};
+use crate::repo::Repo;
 
 /// Trees hold bytes as they are on disk, so nothing may be converted on the way out.
 const NO_CONVERSION: &[u8] = b"* -text -filter -ident -working-tree-encoding\n";
@@ -41,15 +42,14 @@ pub fn init(project: &Repo, copy: &Path) -> Result<Repo, ScratchError> {
         None => ask(&["rev-parse", "HEAD"])?.unwrap_or_default(),
     };
     let refs = ask(&["for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/tags", "refs/remotes"])?;
-    let shared = ask(&["rev-parse", "--git-common-dir"])?.unwrap_or_default();
-    let shared = project.root().join(OsStr::from_bytes(shared.trim_ascii_end()));
+    let shared = &project.common_dir;
     let format = if project.id_length == 32 { "1\n[extensions]\nobjectFormat = sha256" } else { "0" };
     let files = [
         ("HEAD", head),
         ("config", format!("[core]\nsymlinks = true\nrepositoryFormatVersion = {format}\n").into_bytes()),
         ("info/attributes", NO_CONVERSION.to_vec()),
         ("info/exclude", fs::read(shared.join("info/exclude")).unwrap_or_default()),
-        ("objects/info/alternates", shared.join("objects").into_os_string().into_encoded_bytes()),
+        ("objects/info/alternates", git::lines(project.object_dirs().iter().map(|dir| git::quoted(dir)))),
         ("packed-refs", refs.unwrap_or_default()),
         ("shallow", fs::read(shared.join("shallow")).unwrap_or_default()),
     ];

@@ -2,6 +2,7 @@
 
 use common::cli::{Flag, Spec, Tool};
 use common::{Exit, text};
+use tree::Restored;
 
 use super::call::{Call, ID, plainly};
 use crate::engine;
@@ -16,11 +17,15 @@ pub const PRUNE: Tool = Tool { spec: &PRUNE_SPEC, run: |args| plainly(args, prun
 const RESTORE_SPEC: Spec = Spec {
     name: "backpressure restore",
     summary: "return the work tree to the loop's best attempt",
-    usage: &["[--turn N] [ID]"],
-    details: "First saves the tree as it is under a private ref, which it names. The branch, the index, the stash\n\
-        and ignored files stay as they are. The best attempt has the fewest errors among those that were not\n\
-        tampered with and hide none behind a syntax or load error.",
-    flags: &[&[Flag::option("turn", "N", "Return to this row of `backpressure log`; 0 is the start"), ID]],
+    usage: &["[--turn N] [ID]", "--from REF"],
+    details: "First saves all that it will overwrite or remove under a private ref, which it names. The branch, the\n\
+        index, the stash, ignored files and all outside the project stay as they are. The best attempt has the\n\
+        fewest errors among those that were not tampered with and hide none behind a syntax or load error.",
+    flags: &[&[
+        Flag::option("turn", "N", "Return to this row of `backpressure log`; 0 is the start"),
+        Flag::option("from", "REF", "Bring back the save that an earlier restore named"),
+        ID,
+    ]],
     examples: &["backpressure restore", "backpressure restore --turn 0"],
 };
 
@@ -37,16 +42,33 @@ const CANCEL_SPEC: Spec = Spec {
 const PRUNE_SPEC: Spec = Spec {
     name: "backpressure prune",
     summary: "remove old loops' journals, logs and checkpoints",
-    usage: &["[--keep N]"],
-    details: "A loop that is still open is never removed.",
-    flags: &[&[Flag::option("keep", "N", "Keep this many of the latest loops (1)")]],
+    usage: &["[--keep N] [--saves]"],
+    details: "A loop that is still open is never removed. Saves, which may hold the only copy of your work, stay\n\
+        unless --saves is given.",
+    flags: &[&[
+        Flag::option("keep", "N", "Keep this many of the latest loops (1)"),
+        Flag::switch("saves", "Also remove the saves of the loops that are removed, or were earlier"),
+    ]],
     examples: &["backpressure prune --keep 5"],
 };
 
 fn restore(call: &mut Call) -> Result<Exit, Problem> {
-    let (row, saved_as) = Loop::open(&call.here, call.id()?.as_deref())?.restore(call.args.text("turn").as_deref())?;
-    call.print(&format!("Restored {} ({}).", history::name(&row), text::plural(row.errors, "error")));
-    call.print(&format!("The tree as it was is saved; `git restore --source {saved_as} :/` brings its files back."));
+    let (turn, id) = (call.args.text("turn"), call.id()?);
+    let (what, Restored { saved_as, left, .. }) = match call.args.text("from") {
+        Some(_) if turn.is_some() || id.is_some() => {
+            return Err("--from names what to restore, so it cannot go with --turn or a loop".to_owned().into());
+        }
+        Some(reference) => (reference.clone(), engine::restore_from(&call.here, &reference)?),
+        None => {
+            let (row, restored) = Loop::open(&call.here, id.as_deref())?.restore(turn.as_deref())?;
+            (format!("{} ({})", history::name(&row), text::plural(row.errors, "error")), restored)
+        }
+    };
+    call.print(&format!("Restored {what}."));
+    call.print(&format!(
+        "The tree as it was is saved; `backpressure restore --from {saved_as}` brings its files back."
+    ));
+    left.iter().for_each(|left| call.print(&format!("Left as it is, since {}: {}", left.reason, left.path)));
     Ok(Exit::Pass)
 }
 
@@ -61,5 +83,13 @@ fn prune(call: &mut Call) -> Result<Exit, Problem> {
     call.args.refuse_operands()?;
     let removed = engine::prune(&call.here, call.args.count("keep")?.unwrap_or(1))?;
     call.print(&format!("Removed {}.", text::plural(removed.len(), "loop")));
+    let removes = call.args.has("saves");
+    let saves = engine::stray_saves(&call.here, removes)?;
+    let counted = text::plural(saves, "save");
+    if removes {
+        call.print(&format!("Removed {counted}."));
+    } else if saves > 0 {
+        call.print(&format!("Kept {counted}, which `backpressure prune --saves` removes for good."));
+    }
     Ok(Exit::Pass)
 }

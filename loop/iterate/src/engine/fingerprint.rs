@@ -5,9 +5,8 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use common::hash;
+use common::{foreign, hash};
 
-const PASSED_OVER: [&str; 6] = ["node_modules", "vendor", "target", "venv", "__pycache__", "site-packages"];
 /// These bound the cost of a loop that was started in a huge folder.
 const MOST_FILES: usize = 20_000;
 const LARGEST_READ: u64 = 1024 * 1024;
@@ -24,7 +23,8 @@ pub fn of_folder(root: &Path) -> (String, Listing) {
             let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
             let content = match entry.metadata() {
                 Ok(kind) if kind.is_dir() => {
-                    folders.extend((!name.starts_with('.') && !PASSED_OVER.contains(&&*name)).then_some(path));
+                    let is_own = !name.starts_with('.') && foreign::on_disk(root, &path).is_none();
+                    folders.extend(is_own.then_some(path));
                     continue;
                 }
                 Ok(file) if file.is_file() && file.len() <= LARGEST_READ => fs::read(&path).unwrap_or_default(),

@@ -15,4 +15,4 @@ pub(crate) use log_file::LogFile;
 pub use open_loop::Loop;
 pub(crate) use opening::no_loop;
 pub use opening::{Opening, Standing};
-pub(crate) use upkeep::{CANCEL_REQUEST, cancel, prune};
+pub(crate) use upkeep::{CANCEL_REQUEST, cancel, prune, restore_from, stray_saves};

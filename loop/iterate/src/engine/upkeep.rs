@@ -4,8 +4,11 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
+use gate_git::Repo;
+use tree::{Checkpoints, Restored};
+
 use super::open_loop::Loop;
-use super::{opening, trees};
+use super::opening;
 use crate::journal::{self, Entry, Home};
 use crate::problem::Problem;
 use crate::state::Row;
@@ -16,9 +19,8 @@ pub const CANCEL_REQUEST: &str = "cancel";
 const CANCEL_PATIENCE: Duration = Duration::from_secs(20);
 
 impl Loop {
-    /// Makes the work tree that of `checkpoint`, or of the best attempt. Returns that attempt, and the ref under which
-    /// the tree as it was is saved.
-    pub(crate) fn restore(&mut self, checkpoint: Option<&str>) -> Result<(Row, String), Problem> {
+    /// Makes the work tree that of `checkpoint`, or of the best attempt. Returns that attempt too.
+    pub(crate) fn restore(&mut self, checkpoint: Option<&str>) -> Result<(Row, Restored), Problem> {
         let state = &self.state;
         let row = match checkpoint {
             Some(name) => state.rows.iter().find(|row| row.checkpoint == name),
@@ -27,14 +29,18 @@ impl Loop {
         let missing =
             || format!("loop {} has no turn {}; see `backpressure log`", state.id, checkpoint.unwrap_or("yet"));
         let row = row.ok_or_else(missing)?.clone();
-        let present = self.trees.snapshot()?;
-        // Named by its content, so that no save ever replaces another.
-        let saved_as = format!("before-restore-{}", present.get(..12).unwrap_or(&present));
-        self.trees.keep(&present, &saved_as)?;
-        self.trees.check_out(&row.tree)?;
-        self.record(Entry::Restored { checkpoint: row.checkpoint.clone(), saved_as: saved_as.clone() })?;
-        Ok((row, journal::reference(&self.state.id, &saved_as)))
+        let restored = self.trees.restore(&row.checkpoint, &row.tree)?;
+        let saved_as = restored.saved_as.rsplit('/').next().unwrap_or_default().to_owned();
+        let recorded = self.record(Entry::Restored { checkpoint: row.checkpoint.clone(), saved_as });
+        recorded.map_err(|problem| format!("{problem}; the tree as it was is saved as {}", restored.saved_as))?;
+        Ok((row, restored))
     }
+}
+
+/// Brings back what is kept under a ref. Its loop may have been pruned since.
+pub fn restore_from(folder: &Path, reference: &str) -> Result<Restored, Problem> {
+    let _lock = Home::of(folder)?.lock()?;
+    Ok(Repo::open(folder)?.restore_ref(reference).map_err(|error| error.to_string())?)
 }
 
 /// Ends the latest loop, and its runner if it has one. Returns what was done.
@@ -66,9 +72,19 @@ pub fn prune(folder: &Path, keep: usize) -> Result<Vec<String>, Problem> {
     let is_latest_open = opening::read(&home, None)?.0.status.is_open();
     ids.truncate(ids.len().saturating_sub(keep.max(usize::from(is_latest_open))));
     for id in &ids {
-        home.repo.as_ref().map_or(Ok(()), |repo| trees::forget(repo, id))?;
+        home.repo.as_ref().map_or(Ok(()), |repo| Checkpoints::new(repo, id).forget())?;
         let folder = home.loop_folder(id);
         fs::remove_dir_all(&folder).map_err(|error| format!("cannot remove {}: {error}", folder.display()))?;
     }
     Ok(ids)
+}
+
+/// How many saves of this repository no loop has any more. With `removes`, they go.
+pub fn stray_saves(folder: &Path, removes: bool) -> Result<usize, Problem> {
+    let Some(repo) = Repo::find(folder)? else { return Ok(0) };
+    let saves = repo.stray_saves()?;
+    if removes {
+        repo.forget(&saves)?;
+    }
+    Ok(saves.len())
 }

@@ -59,11 +59,6 @@ impl Home {
         self.folder.join("loops").join(id)
     }
 
-    /// The cache that snapshots of the tree go through.
-    pub fn index_file(&self) -> PathBuf {
-        self.folder.join("index")
-    }
-
     /// A file of the work tree's that belongs to no one loop.
     pub fn file(&self, name: &str) -> PathBuf {
         self.folder.join(name)
@@ -119,11 +114,6 @@ impl Home {
         ids.sort_by_key(|id| (number_of(id), id.clone()));
         ids
     }
-}
-
-/// The private ref that keeps one of a loop's trees.
-pub fn reference(id: &str, checkpoint: &str) -> String {
-    format!("refs/backpressure/{id}/{checkpoint}")
 }
 
 fn number_of(id: &str) -> u32 {

@@ -6,7 +6,6 @@ use common::text;
 
 use super::feedback::brief_of;
 use super::history;
-use crate::journal::reference;
 use crate::state::{State, is_tampering};
 
 const BRIEF_BUDGET: usize = 2000;
@@ -32,7 +31,7 @@ pub fn text(state: &State, folder: &Path) -> String {
     }
     if let Some(best) = state.best() {
         let kept =
-            state.in_repository.as_ref().map(|_| format!(", kept as {}", reference(&state.id, &best.checkpoint)));
+            state.in_repository.as_ref().map(|_| format!(", kept as {}", tree::reference(&state.id, &best.checkpoint)));
         remedies.extend(kept.as_ref().map(|_| "  backpressure restore    return to the best attempt".to_owned()));
         let errors = text::plural(best.errors, "error");
         parts.push(format!("Best attempt: {}, with {errors}{}", history::name(best), kept.unwrap_or_default()));

@@ -165,7 +165,5 @@ fn rules_of(settings: &Settings) -> impl Iterator<Item = &Rule> {
 /// Before the first commit, the empty tree.
 fn head(root: &Path) -> Option<String> {
     let repo = Repo::find(root).ok()??;
-    let id = repo.git(&["rev-parse", "--verify", "-q", "HEAD"]);
-    let id = id.or_else(|_| repo.git(&["hash-object", "-t", "tree", "--stdin"])).ok()?;
-    Some(String::from_utf8_lossy(&id).trim().to_owned())
+    repo.head().ok()?.or_else(|| repo.stored_tree("HEAD").ok())
 }

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use common::temp::TempDir;
 use common::{Record, Severity, paths};
 use gate_git::tamper::{self, Context};
 use gate_git::{Allowance, Repo};
@@ -20,9 +19,9 @@ pub struct Outset {
 impl Outset {
     /// `None` outside git.
     pub fn take(root: &Path, latest: Option<&State>) -> Result<Option<Outset>, String> {
-        let Some(repo) = Repo::find(root)? else { return Ok(None) };
+        let Some(repo) = Repo::find(root)?.map(|repo| repo.for_project(root)) else { return Ok(None) };
         let closed_loop = latest.filter(|state| !state.status.is_open()).map(|state| state.id.clone());
-        Ok(Some(Outset { tree: snapshot(&repo)?, repo, closed_loop }))
+        Ok(Some(Outset { tree: repo.look()?.tree, repo, closed_loop }))
     }
 
     /// The tamper errors since then. A loop that has ended meanwhile, by passing or by a person's hand, has settled
@@ -31,7 +30,7 @@ impl Outset {
         let ended =
             latest.filter(|state| state.in_repository.is_some() && self.closed_loop.as_ref() != Some(&state.id));
         let base = ended.and_then(|state| state.last.as_ref()).map_or(&self.tree, |last| &last.tree_after);
-        let mut records = tamper::inspect(&self.repo, base, &snapshot(&self.repo)?, &Context::default())?.findings;
+        let mut records = tamper::inspect(&self.repo, base, &self.repo.look()?.tree, &Context::default())?.findings;
         drop_allowed(&mut records, &config.allow, &self.repo, &config.root);
         // The config is held, so a change to it does no harm.
         let is_config = |file: &String| config.file.as_ref() == Some(&self.repo.root().join(file));
@@ -47,9 +46,4 @@ pub fn drop_allowed(records: &mut Vec<Record>, allowances: &[Allowance], repo: &
         let in_project = Record { file, ..record.clone() };
         !allowances.iter().any(|allowance| allowance.allows(&in_project))
     });
-}
-
-fn snapshot(repo: &Repo) -> Result<String, String> {
-    let scratch = TempDir::new().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
-    repo.snapshot(&scratch.path().join("index"))
 }

@@ -1,0 +1,84 @@
+//! The id of each file at the last snapshot, so that the next reads only what changed. A cache is replaced whole, so
+//! any number of programs may share one, and one that cannot be read or written only costs time.
+
+use std::collections::HashMap;
+use std::fs::{self, File, Metadata};
+use std::io::Write;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use common::hash;
+use common::random::Random;
+
+use crate::entry::Entries;
+
+const FORMAT: &str = "backpressure-files-1";
+
+#[derive(Default)]
+pub struct Cache {
+    /// By `key`.
+    pub ids: HashMap<u64, String>,
+    /// The last snapshot, and the `digest` of its entries.
+    pub tree: String,
+    pub digest: u64,
+}
+
+/// The next cache. It is made before any file is looked at, so that its time tells which may be changing still.
+pub struct Draft {
+    path: PathBuf,
+    file: File,
+    made: (i64, i64),
+}
+
+impl Cache {
+    pub fn read(file: &Path) -> Option<Cache> {
+        let text = fs::read_to_string(file).ok()?;
+        let pair = |line: &str| {
+            let (number, id) = line.split_once(' ')?;
+            Some((u64::from_str_radix(number, 16).ok()?, id.to_owned()))
+        };
+        // The format's name stands at both ends, which shows a file that was cut short.
+        let mut lines = text.strip_prefix(FORMAT)?.strip_suffix(FORMAT)?.trim().lines().map(pair);
+        let (digest, tree) = lines.next()??;
+        Some(Cache { ids: lines.collect::<Option<_>>()?, tree, digest })
+    }
+}
+
+impl Draft {
+    pub fn beside(cache_file: &Path) -> Option<Draft> {
+        fs::create_dir_all(cache_file.parent()?).ok()?;
+        let path = cache_file.with_added_extension(hash::hex(Random::from_entropy().next_u64()));
+        let file = File::create(&path).ok()?;
+        let made = file.metadata().map(|made| (made.mtime(), made.mtime_nsec())).unwrap_or_default();
+        Some(Draft { path, file, made })
+    }
+
+    /// A file may change again within the tick of the clock in which we read it, and keep its times.
+    pub fn may_remember(&self, file: &Metadata) -> bool {
+        let coarse_tick = if file.ctime_nsec() == 0 { 2 } else { 0 };
+        (file.ctime().saturating_add(coarse_tick), file.ctime_nsec()) < self.made
+    }
+
+    pub fn replace(mut self, cache_file: &Path, cache: &Cache) {
+        let pairs = [(&cache.digest, &cache.tree)].into_iter().chain(&cache.ids);
+        let lines: String = pairs.map(|(number, id)| format!("{number:x} {id}\n")).collect();
+        let written = self.file.write_all(format!("{FORMAT}\n{lines}{FORMAT}").as_bytes());
+        let _ = written.and_then(|()| fs::rename(&self.path, cache_file));
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
+/// Changes whenever the file does: no ordinary tool can set the time of an inode's last change.
+pub fn key(path: &[u8], file: &Metadata) -> u64 {
+    let times = [file.ctime(), file.ctime_nsec(), file.mtime(), file.mtime_nsec()].map(i64::to_le_bytes);
+    hash::of_parts([path, times.as_flattened(), &file.size().to_le_bytes(), &file.ino().to_le_bytes()])
+}
+
+pub fn digest(entries: &Entries) -> u64 {
+    hash::of_parts(entries.iter().flat_map(|(path, entry)| [path, entry.kind.mode().as_bytes(), entry.id.as_bytes()]))
+}

@@ -1,0 +1,33 @@
+//! Paths as git has them: bytes, from the top of the repository. A prefix is a folder with its slash, or empty.
+
+use std::ffi::{CString, OsStr};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+pub fn under(root: &Path, path: &[u8]) -> PathBuf {
+    root.join(OsStr::from_bytes(path.strip_suffix(b"/").unwrap_or(path)))
+}
+
+pub fn shown(path: &[u8]) -> String {
+    String::from_utf8_lossy(path).into_owned()
+}
+
+pub fn prefix_of(folder: &[u8]) -> Vec<u8> {
+    if folder.is_empty() { Vec::new() } else { [folder, b"/"].concat() }
+}
+
+/// The folders above a path, the outermost first.
+pub fn folders_above(path: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    memchr::memchr_iter(b'/', path).map(|end| &path[..end])
+}
+
+/// The path, and the folders above it.
+pub fn with_folders(path: &[u8]) -> impl Iterator<Item = &[u8]> {
+    folders_above(path).chain([path])
+}
+
+/// Whether we may use a file in this way: `libc::R_OK` or `libc::W_OK`.
+pub fn permits(file: &Path, access: libc::c_int) -> bool {
+    // SAFETY: the pointer is to a string that ends in NUL and outlives the call.
+    CString::new(file.as_os_str().as_bytes()).is_ok_and(|file| unsafe { libc::access(file.as_ptr(), access) } == 0)
+}
