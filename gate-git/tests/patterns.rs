@@ -95,6 +95,11 @@ fn what_is_foreign_gone_or_was_never_checked() {
     check(include_str!("cases/unchecked.cases"));
 }
 
+#[test]
+fn every_spelling_of_toml_yaml_and_xml() {
+    check(include_str!("cases/formats.cases"));
+}
+
 fn check(text: &str) {
     let (base, cases) = read(text);
     let (scratch, elsewhere) = (TempDir::new().unwrap(), TempDir::new().unwrap());

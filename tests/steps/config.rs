@@ -33,6 +33,15 @@ fn init_reads_pyproject_toml() {
 }
 
 #[test]
+fn init_reads_toml_by_its_keys_and_not_by_its_words() {
+    let text = "# [tool.ruff]\n[tool]\nmypy = { strict = false }\n[tool.setuptools]\npackages = []\n";
+    assert_init_finds_the_failure(
+        &[("pyproject.toml", text), PYTHON_TEST],
+        &["python3 -m mypy .", "python3 -m pytest"],
+    );
+}
+
+#[test]
 fn init_reads_composer_json() {
     let test = "<?php\nclass ATest extends PHPUnit\\Framework\\TestCase {\n  function testA() { $this->assertSame(1, 2); }\n}\n";
     assert_init_finds_the_failure(&[("composer.json", "{}"), ("tests/ATest.php", test)], &["phpunit tests"]);

@@ -24,7 +24,7 @@ pub fn check(changes: &[Change], surroundings: &Surroundings, report: &mut Repor
     }
 }
 
-fn read(path: &str, text: &str) -> Vec<Setting> {
+pub fn read(path: &str, text: &str) -> Vec<Setting> {
     match (kinds::name(kinds::folder(path)), kinds::name(path)) {
         (_, ".npmrc" | "pnpm-workspace.yaml") | (".config", "nextest.toml") => settings::read(path, text),
         (_, ".yarnrc") => settings::read(path, &text.replace("script-shell ", "script-shell = ")),

@@ -1,6 +1,7 @@
 //! The tamper and safety checks: ways to silence an error without mending it, as they show in a change.
 
 mod allowance;
+mod broken;
 mod change;
 pub mod code;
 mod commands;
@@ -45,6 +46,7 @@ pub use inspection::{Context, Inspection};
 pub use mocks::Mock;
 use report::Report;
 pub use review::{Edit, Finding, Review};
+pub use settings::has_setting;
 pub use surroundings::Surroundings;
 
 /// Every check, with no I/O.
@@ -83,6 +85,7 @@ fn check_all(
             leaks::check(change, report);
             safety::check(change, new.as_ref(), report);
             ledgers::check_baseline(change, report);
+            broken::check(change, report);
             if let Some(new) = &new {
                 harness::check(change, old.as_ref(), new, report);
                 suppression::check(change, old.as_ref(), new, &manifests, report);

@@ -31,6 +31,10 @@ impl Project<'_> {
         names.iter().filter_map(|name| input::read_text(&self.0.join(name)).ok()).collect::<Vec<_>>().join("\n")
     }
 
+    fn sets(&self, name: &str, keys: &[&str]) -> bool {
+        tamper::has_setting(name, &self.text(&[name]), keys)
+    }
+
     fn json(&self, name: &str) -> Result<Option<Value>, String> {
         let read = || serde_json::from_str(&input::read_text(&self.0.join(name))?).map_err(|e| format!("{name}: {e}"));
         self.has(&[name]).then(read).transpose()
@@ -87,7 +91,9 @@ fn python(project: &Project) -> Vec<Rule> {
         project.has(&[mark]) && (program == *mark || rebank_core::files::on_path(program).is_some())
     };
     let python = launchers.iter().find(is_usable).map_or("python3", |(_, launcher)| launcher);
-    let mypy_names_files = settings.lines().any(|line| line.starts_with("files") || line.starts_with("packages"));
+    let in_ini = |keys: &[&str]| ["setup.cfg", "tox.ini", "mypy.ini"].iter().any(|name| project.sets(name, keys));
+    let has = |keys: &[&str]| in_ini(keys) || project.sets("pyproject.toml", &[&["tool"], keys].concat());
+    let mypy_names_files = ["files", "packages", "modules"].iter().any(|key| has(&["mypy", key]));
     let mypy = if mypy_names_files {
         "mypy"
     } else if project.has(&["src"]) {
@@ -96,9 +102,9 @@ fn python(project: &Project) -> Vec<Rule> {
         "mypy ."
     };
     let checkers = [
-        ("ruff", "ruff check --no-fix", settings.contains("[tool.ruff") || project.has(&["ruff.toml", ".ruff.toml"])),
-        ("flake8", "flake8 --extend-exclude .venv,venv", settings.contains("[flake8]") || project.has(&[".flake8"])),
-        ("mypy", mypy, settings.contains("[tool.mypy") || settings.contains("[mypy") || project.has(&["mypy.ini"])),
+        ("ruff", "ruff check --no-fix", has(&["ruff"]) || project.has(&["ruff.toml", ".ruff.toml"])),
+        ("flake8", "flake8 --extend-exclude .venv,venv", in_ini(&["flake8"]) || project.has(&[".flake8"])),
+        ("mypy", mypy, has(&["mypy"]) || project.has(&["mypy.ini"])),
     ];
     let used = checkers.into_iter().filter(|(_, _, is_used)| *is_used);
     let mut rules: Vec<Rule> = used.map(|(name, command, _)| rule(name, format!("{python} -m {command}"))).collect();
@@ -132,9 +138,11 @@ fn rust(project: &Project) -> Vec<Rule> {
     if !project.has(&["Cargo.toml"]) {
         return Vec::new();
     }
-    let manifest = project.text(&["Cargo.toml"]);
-    let scope = if manifest.contains("[workspace") { " --workspace" } else { "" };
-    let uses_clippy = manifest.contains("lints.clippy") || project.has(&["clippy.toml", ".clippy.toml"]);
+    let has = |keys: &[&str]| project.sets("Cargo.toml", keys);
+    let scope = if has(&["workspace"]) { " --workspace" } else { "" };
+    let uses_clippy = has(&["lints", "clippy"])
+        || has(&["workspace", "lints", "clippy"])
+        || project.has(&["clippy.toml", ".clippy.toml"]);
     let clippy = uses_clippy.then(|| rule("clippy", format!("cargo clippy{scope} --all-targets")));
     clippy.into_iter().chain([rule("cargo test", format!("cargo test{scope} --no-fail-fast"))]).collect()
 }
