@@ -5,6 +5,7 @@ mod clients;
 mod lifetime;
 mod one_engine;
 mod paths;
+mod proof;
 mod protocol;
 mod rules;
 mod server;

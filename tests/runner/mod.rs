@@ -2,10 +2,13 @@
 
 mod agents;
 mod cheats;
+mod elsewhere;
 mod examples;
 mod honest;
 mod humans;
+mod latest;
 mod promises;
+mod settling;
 mod shop;
 mod stuck;
 mod surroundings;

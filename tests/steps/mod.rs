@@ -2,6 +2,7 @@
 
 mod config;
 mod coverage;
+pub mod proof;
 mod rules;
 
 use serde_json::{Value, json};
@@ -124,4 +125,22 @@ fn a_pattern_is_matched_against_the_agents_final_text() {
     validate(&project, "Hello").exits(1).says("must match /^summary:/");
     validate(&project, "Hello\r\nSummary: all well\r\n").exits(0);
     project.sh("backpressure complete").exits(0);
+}
+
+#[test]
+fn each_validation_counts_toward_the_cap_with_or_without_a_next() {
+    for between in [["true", "true"], ["backpressure next", "true"], ["true", "backpressure next"]] {
+        let project = Project::repository(&[("main.c", &(1..9).map(|n| format!("#error e{n}\n")).collect::<String>())]);
+        let attempt = || project.sh("sed -i 1d main.c; backpressure validate");
+        project.must(&format!("backpressure start {GCC} --max-iterations 3"));
+        for step in between {
+            attempt().exits(1);
+            project.must(step);
+        }
+        attempt().exits(3).says("Maximum iterations (3) reached");
+        project.must("backpressure resume --max-iterations 2");
+        attempt().exits(1);
+        assert_eq!(project.sh("backpressure next").exits(0).json()["remainingIterations"], 0);
+        attempt().exits(3).says("Maximum iterations (5) reached");
+    }
 }

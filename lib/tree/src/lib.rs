@@ -8,6 +8,7 @@ mod checkout;
 mod checkpoints;
 mod entry;
 mod git;
+mod elsewhere;
 mod hidden;
 mod ignore_rules;
 mod index;
@@ -26,6 +27,7 @@ mod store;
 
 pub use changes::{FileChange, MAX_TEXT, is_binary};
 pub use checkpoints::Checkpoints;
+pub use elsewhere::Place;
 pub use hidden::Watch;
 pub use ignore_rules::ignored_under;
 pub use keep::reference;

@@ -15,7 +15,8 @@ pub struct Evidence<'a> {
     pub occasion: Occasion,
     pub attempt: &'a Attempt,
     pub every_rule_passed: bool,
-    pub tree: &'a str,
+    /// Whether the project is as it has not been before. It matters only if every rule passed.
+    pub is_new_tree: bool,
     pub declared: &'a Declared,
     pub now: u64,
     /// For jitter, from 0 to 1.
@@ -63,9 +64,8 @@ pub fn judge(state: &State, evidence: &Evidence) -> Judgement {
 /// Why the agent can have no further turn, if so. It always gets its first.
 pub fn spent_budget(state: &State, occasion: Occasion, now: u64) -> Option<String> {
     let (turn, runner) = (state.turn_of(occasion), &state.settings.runner);
-    if turn >= state.cap() {
-        let of_phase = state.current_phase().name.as_ref().map(|name| format!(" in the phase '{name}'"));
-        Some(format!("Maximum iterations ({}) reached{}", state.cap(), of_phase.unwrap_or_default()))
+    if let Some(reason) = state.cap_reached(state.turns_used(occasion)) {
+        Some(reason)
     } else if turn > 0 && state.seconds_left(now).is_some_and(|left| left <= 0.0) {
         Some(format!("the time budget of {} is spent", history::seconds(runner.max_time?)))
     } else if state.dollars_left().is_some_and(|left| left <= 0.0) {
@@ -80,7 +80,7 @@ fn is_progress(state: &State, evidence: &Evidence, comparison: &Comparison, is_g
         return false;
     }
     if is_green {
-        return !state.trees_seen.contains(evidence.tree);
+        return evidence.is_new_tree;
     }
     // Errors that a cheat hid look to delta as if they had been fixed once, so a new best counts too.
     let rank = Rank::of(evidence.attempt.records());

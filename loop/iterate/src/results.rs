@@ -78,7 +78,7 @@ pub fn advanced(open: &Loop) -> Value {
     json!({
         "iterationId": state.id,
         "iterationNumber": state.iteration,
-        "remainingIterations": state.cap().saturating_sub(state.iteration),
+        "remainingIterations": state.cap().saturating_sub(state.turns_begun()),
     })
 }
 

@@ -36,7 +36,7 @@ const SPEC: Spec = Spec {
 
 fn check(call: &mut Call) -> Result<Exit, Problem> {
     call.args.refuse_operands()?;
-    let config = flags::rules_config(&call.args, &call.here)?;
+    let config = flags::rules_config(&call.args, &call.here)?.config;
     let names = || config.phases.iter().map(|phase| phase.name.as_str());
     let phase = match call.args.text("phase") {
         None => config.phases.last(),

@@ -56,8 +56,7 @@ fn log(call: &mut Call) -> Result<Exit, Problem> {
         state.rows.iter().for_each(|row| call.output.json(row));
     } else {
         let (headline, table) = (history::headline(&state), history::table(&state, usize::MAX));
-        // An agent can run `resume --allow` too, so what is allowed is on show.
-        let allowed: String = state.settings.allow.iter().map(|allowance| format!("Allowed: {allowance}\n")).collect();
+        let allowed = history::leniencies(&state);
         call.print(&format!("{headline}\n{table}{allowed}Prompts and output: {}", folder.display()));
     }
     Ok(Exit::Pass)

@@ -3,6 +3,7 @@
 use backoff::POLICY_FLAGS;
 use common::cli::{Flag, Spec, Tool};
 use common::{Exit, output};
+use tamper::{Allowance, Level};
 
 use super::call::{Call, PROGRAM, plainly};
 use crate::config::{Runner, flags};
@@ -27,7 +28,7 @@ const RUN_SPEC: Spec = Spec {
         {prompt_file} in its arguments.\n\n\
         Done means that every rule passes, nothing was tampered with, and the agent made the promise, if one is\n\
         set. Exits 0 when done, 3 when it stops for a human, and 2 on trouble.",
-    flags: &[flags::RULES, flags::LOOP, flags::RUNNER, POLICY_FLAGS],
+    flags: &[flags::RULES, flags::LOOP, Level::FLAGS, flags::PROOF, flags::RUNNER, POLICY_FLAGS],
     examples: &[
         "backpressure run --gate 'make test' --prompt PROMPT.md -- claude -p",
         "backpressure run --max-cost 5 -- aider --yes-always --message-file {prompt_file}",
@@ -42,7 +43,9 @@ const RESUME_SPEC: Spec = Spec {
         afresh, and a budget that ran out is granted again. A loop that has no agent, as one from `start`, is only\n\
         set running, for its hook or script to go on with, and any conversation may then claim it.",
     flags: &[
-        &[flags::ALLOW, Flag::option("max-iterations", "N", "Give the agent this many more turns")],
+        Level::FLAGS,
+        flags::PROOF,
+        &[Flag::option("max-iterations", "N", "Give the agent this many more turns")],
         flags::RUNNER,
     ],
     examples: &["backpressure resume --allow TEST_DELETED:tests/test_old_api.py"],
@@ -63,7 +66,7 @@ fn run(call: &mut Call) -> Result<Exit, Problem> {
 
 fn resume(call: &mut Call) -> Result<Exit, Problem> {
     let args = &call.args;
-    let (allow, more_iterations) = (flags::allowances(args)?, args.count("max-iterations")?);
+    let (allow, more_iterations) = (Allowance::from_flags(args)?, args.count("max-iterations")?);
     if more_iterations == Some(0) {
         return Err("--max-iterations must be 1 or more".to_owned().into());
     }
@@ -84,7 +87,8 @@ fn resume(call: &mut Call) -> Result<Exit, Problem> {
         flags::with_runner_flags(state.settings.runner.clone(), args, &call.here, &state.settings.root)?;
     launch::check_words(&runner.agent)?;
     let has_agent = !runner.agent.is_empty() && (state.driver == Driver::Runner || args.after_dashes.is_some());
-    open.record(Entry::Resumed { allow, more_iterations, runner })?;
+    let proof = Some(flags::with_proof_flags(state.settings.proof.clone(), args, &call.here)?);
+    open.record(Entry::Resumed { allow, more_iterations, runner, proof })?;
     output::warn(PROGRAM, &history::headline(open.state()));
     if has_agent { runner::drive(&mut open, true) } else { Ok(Exit::Pass) }
 }

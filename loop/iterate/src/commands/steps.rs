@@ -5,6 +5,7 @@ use std::path::Path;
 use backoff::POLICY_FLAGS;
 use common::cli::{Args, Flag, Spec, Tool};
 use common::{Exit, input};
+use tamper::Level;
 
 use super::call::{Call, ID, PROGRAM, call};
 use super::run;
@@ -26,7 +27,7 @@ const START_SPEC: Spec = Spec {
     usage: &["[--gate CMD]... [--prompt FILE] [FLAG...]"],
     details: "Freezes the rules, the prompt and the tree, validates once, and prints the loop as JSON, with the\n\
         agent's first prompt. It takes the flags of `run`.",
-    flags: &[flags::RULES, flags::LOOP, flags::RUNNER, POLICY_FLAGS],
+    flags: &[flags::RULES, flags::LOOP, Level::FLAGS, flags::PROOF, flags::RUNNER, POLICY_FLAGS],
     examples: &["backpressure start --gate 'make test' --promise DONE"],
 };
 

@@ -4,31 +4,39 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use common::{clock, input, text};
-use gate_git::tamper::Allowance;
+use gate_git::tamper::{Allowance, Level};
 use serde::{Deserialize, Deserializer};
 
+use super::proof::Proof;
 use super::rule::Rule;
 
 pub const FILE_NAME: &str = "backpressure.json";
 
+/// All that the file says.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ConfigFile {
+    pub config: Config,
+    pub proof: Proof,
+}
+
+/// All of it but its `Proof`.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[serde(from = "Written")]
 pub struct Config {
     /// The project's folder: that of the file, or else where the command was given.
-    #[serde(skip)]
     pub root: PathBuf,
     /// The file that this was read from.
-    #[serde(skip)]
     pub file: Option<PathBuf>,
     /// They hold in every phase.
     pub rules: Vec<Rule>,
     pub phases: Vec<PhaseConfig>,
     /// A file, relative to the root.
     pub prompt: Option<PathBuf>,
-    #[serde(rename = "promise", deserialize_with = "one_or_many")]
     pub promises: Vec<String>,
     pub max_iterations: Option<u32>,
     pub baseline: bool,
+    /// Those of `allow`, `warn` and `deny`, each with its level.
     pub allow: Vec<Allowance>,
     pub max_retries: Option<u32>,
     pub base: Option<f64>,
@@ -39,11 +47,8 @@ pub struct Config {
     pub agent: Vec<String>,
     pub fix_agent: Option<String>,
     pub on_escalate: Option<String>,
-    #[serde(deserialize_with = "duration")]
     pub turn_timeout: Option<Duration>,
-    #[serde(deserialize_with = "duration")]
     pub max_time: Option<Duration>,
-    #[serde(deserialize_with = "duration")]
     pub max_wait: Option<Duration>,
     pub max_cost: Option<f64>,
 }
@@ -60,6 +65,75 @@ pub struct PhaseConfig {
     pub max_iterations: Option<u32>,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+struct Written {
+    rules: Vec<Rule>,
+    phases: Vec<PhaseConfig>,
+    prompt: Option<PathBuf>,
+    #[serde(rename = "promise", deserialize_with = "one_or_many")]
+    promises: Vec<String>,
+    max_iterations: Option<u32>,
+    baseline: bool,
+    allow: Vec<Allowance>,
+    warn: Vec<Allowance>,
+    deny: Vec<Allowance>,
+    held_out: Option<PathBuf>,
+    fail_first: bool,
+    replay: Option<bool>,
+    max_retries: Option<u32>,
+    base: Option<f64>,
+    cap: Option<f64>,
+    jitter: bool,
+    strict: bool,
+    sleep: bool,
+    agent: Vec<String>,
+    fix_agent: Option<String>,
+    on_escalate: Option<String>,
+    #[serde(deserialize_with = "duration")]
+    turn_timeout: Option<Duration>,
+    #[serde(deserialize_with = "duration")]
+    max_time: Option<Duration>,
+    #[serde(deserialize_with = "duration")]
+    max_wait: Option<Duration>,
+    max_cost: Option<f64>,
+}
+
+impl From<Written> for Config {
+    fn from(written: Written) -> Config {
+        let at = |level, allowances: Vec<Allowance>| allowances.into_iter().map(move |allowance| allowance.at(level));
+        Config {
+            root: PathBuf::new(),
+            file: None,
+            rules: written.rules,
+            phases: written.phases,
+            prompt: written.prompt,
+            promises: written.promises,
+            max_iterations: written.max_iterations,
+            baseline: written.baseline,
+            allow: written
+                .allow
+                .into_iter()
+                .chain(at(Level::Warn, written.warn))
+                .chain(at(Level::Deny, written.deny))
+                .collect(),
+            max_retries: written.max_retries,
+            base: written.base,
+            cap: written.cap,
+            jitter: written.jitter,
+            strict: written.strict,
+            sleep: written.sleep,
+            agent: written.agent,
+            fix_agent: written.fix_agent,
+            on_escalate: written.on_escalate,
+            turn_timeout: written.turn_timeout,
+            max_time: written.max_time,
+            max_wait: written.max_wait,
+            max_cost: written.max_cost,
+        }
+    }
+}
+
 impl Config {
     /// No settings at all, for the project in `root`.
     pub fn empty(root: &Path) -> Config {
@@ -68,26 +142,46 @@ impl Config {
 
     /// The nearest `backpressure.json` at or above `folder`, within its repository; an empty config if there is none.
     pub fn find(folder: &Path) -> Result<Config, String> {
+        ConfigFile::find(folder).map(|file| file.config)
+    }
+
+    pub fn read(file: &Path, root: &Path) -> Result<Config, String> {
+        ConfigFile::read(file, root).map(|file| file.config)
+    }
+}
+
+impl ConfigFile {
+    pub(super) fn empty(root: &Path) -> ConfigFile {
+        ConfigFile { config: Config::empty(root), proof: Proof::default() }
+    }
+
+    /// As `Config::find`.
+    pub fn find(folder: &Path) -> Result<ConfigFile, String> {
         for above in folder.ancestors() {
             if above.join(FILE_NAME).symlink_metadata().is_ok() {
-                return Config::read(&above.join(FILE_NAME), above);
+                return ConfigFile::read(&above.join(FILE_NAME), above);
             }
             if above.join(".git").exists() {
                 break;
             }
         }
-        Ok(Config::empty(folder))
+        Ok(ConfigFile::empty(folder))
     }
 
-    pub fn read(file: &Path, root: &Path) -> Result<Config, String> {
+    pub fn read(file: &Path, root: &Path) -> Result<ConfigFile, String> {
         let (text, shown) = (input::read_text(file)?, common::paths::shown(root, file));
         // serde would take a list for the values of the keys, in their order.
         if !text.trim_start().starts_with('{') {
             return Err(format!("{shown} must hold an object, such as {{\"rules\": []}}"));
         }
-        let config: Config = serde_json::from_str(&text)
+        let written: Written = serde_json::from_str(&text)
             .map_err(|error| format!("{shown}: {}{}", explain(&error), likely_cause(&text, &error)))?;
-        Ok(Config { root: root.to_owned(), file: Some(file.to_owned()), ..config })
+        let replay = written.replay.unwrap_or(Proof::default().replay);
+        let proof = Proof { held_out: written.held_out.clone(), fail_first: written.fail_first, replay };
+        Ok(ConfigFile {
+            config: Config { root: root.to_owned(), file: Some(file.to_owned()), ..written.into() },
+            proof,
+        })
     }
 }
 

@@ -6,7 +6,8 @@ use backoff::Policy;
 use common::cli::{Args, Flag};
 use gate_git::tamper::Allowance;
 
-use super::file::Config;
+use super::file::ConfigFile;
+use super::proof::Proof;
 use super::rule::{Check, Rule};
 use super::settings::{Runner, Settings};
 
@@ -17,15 +18,18 @@ pub const RULES: &[Flag] = &[
     Flag::switch("no-config", "Read no backpressure.json"),
 ];
 
-pub const ALLOW: Flag = Flag::option("allow", "CODE[:GLOB]", "Accept a tamper or safety finding; repeatable");
-
 pub const LOOP: &[Flag] = &[
     Flag::option("prompt", "FILE", "The task for the agent; - reads stdin"),
     Flag::option("promise", "TEXT", "Done also needs <promise>TEXT</promise> from the agent"),
     Flag::option("max-iterations", "N", "The most turns that the agent gets (20)"),
     Flag::switch("baseline", "Tolerate the errors that are there at the start"),
-    ALLOW,
     Flag::option("task-id", "NAME", "A name of your own for the loop"),
+];
+
+pub const PROOF: &[Flag] = &[
+    Flag::option("held-out", "DIR", "Tests that the work must pass, and the agent never sees"),
+    Flag::switch("fail-first", "Some new or changed test must fail on the code of the start"),
+    Flag::switch("no-replay", "Never run the rules again with the tests of the start"),
 ];
 
 pub const RUNNER: &[Flag] = &[
@@ -38,12 +42,12 @@ pub const RUNNER: &[Flag] = &[
 ];
 
 /// The config with the flags of `RULES`.
-pub fn rules_config(args: &Args, here: &Path) -> Result<Config, String> {
-    let mut config = match args.path("config") {
+pub fn rules_config(args: &Args, here: &Path) -> Result<ConfigFile, String> {
+    let ConfigFile { mut config, proof } = match args.path("config") {
         Some(_) if args.has("no-config") => return Err("give --config or --no-config, not both".to_owned()),
-        Some(file) => Config::read(&here.join(file), here)?,
-        None if args.has("no-config") => Config::empty(here),
-        None => Config::find(here)?,
+        Some(file) => ConfigFile::read(&here.join(file), here)?,
+        None if args.has("no-config") => ConfigFile::empty(here),
+        None => ConfigFile::find(here)?,
     };
     let timeout = args.duration("gate-timeout")?.map(|limit| u64::try_from(limit.as_millis()).unwrap_or(u64::MAX));
     // A gate is typed for the folder that the user is in, which may lie below the config's.
@@ -58,12 +62,12 @@ pub fn rules_config(args: &Args, here: &Path) -> Result<Config, String> {
             config.rules.push(rule);
         }
     }
-    Ok(config)
+    Ok(ConfigFile { config, proof })
 }
 
 /// The config with all the flags of `run`.
 pub fn settings(args: &Args, here: &Path) -> Result<Settings, String> {
-    let mut config = rules_config(args, here)?;
+    let ConfigFile { mut config, proof } = rules_config(args, here)?;
     let prompt = args.path("prompt").map(|file| if file == Path::new("-") { file } else { here.join(file) });
     config.prompt = prompt.or(config.prompt);
     if args.has("promise") {
@@ -72,10 +76,20 @@ pub fn settings(args: &Args, here: &Path) -> Result<Settings, String> {
     config.max_iterations = args.count("max-iterations")?.or(config.max_iterations);
     config.baseline |= args.has("baseline");
     config.sleep |= args.has("sleep");
-    config.allow.extend(allowances(args)?);
-    let settings = config.freeze()?;
+    config.allow.extend(Allowance::from_flags(args)?);
+    let settings = ConfigFile { config, proof: with_proof_flags(proof, args, here)? }.freeze()?;
     let runner = with_runner_flags(settings.runner, args, here, &settings.root)?;
     Ok(Settings { policy: Policy::with_flags(settings.policy, args)?, runner, ..settings })
+}
+
+/// With the flags of `PROOF`.
+pub fn with_proof_flags(proof: Proof, args: &Args, here: &Path) -> Result<Proof, String> {
+    let given = Proof { held_out: args.path("held-out"), ..Proof::default() }.resolved(here)?;
+    Ok(Proof {
+        held_out: given.held_out.or(proof.held_out),
+        fail_first: proof.fail_first || args.has("fail-first"),
+        replay: proof.replay && !args.has("no-replay"),
+    })
 }
 
 /// With the flags of `RUNNER`, and the agent's command after `--`.
@@ -97,8 +111,4 @@ pub fn with_runner_flags(mut runner: Runner, args: &Args, here: &Path, root: &Pa
         max_cost: args.number("max-cost")?.or(runner.max_cost),
         ..runner
     })
-}
-
-pub fn allowances(args: &Args) -> Result<Vec<Allowance>, String> {
-    args.texts("allow").iter().map(|text| Allowance::parse(text)).collect()
 }

@@ -3,9 +3,11 @@
 pub(crate) mod detect;
 mod file;
 pub(crate) mod flags;
+mod proof;
 mod rule;
 mod settings;
 
-pub use file::{Config, FILE_NAME, PhaseConfig, explain};
+pub use file::{Config, ConfigFile, FILE_NAME, PhaseConfig, explain};
+pub use proof::Proof;
 pub use rule::{Check, CommandCheck, CoverageCheck, CoverageFormat, FilesCheck, PatternCheck, Rule, Scope};
 pub use settings::{Phase, Runner, Settings};

@@ -7,7 +7,8 @@ use common::input::{self, NotText};
 use gate_git::tamper::Allowance;
 use serde::{Deserialize, Serialize};
 
-use super::file::{Config, PhaseConfig};
+use super::file::{Config, ConfigFile, PhaseConfig};
+use super::proof::Proof;
 use super::rule::Rule;
 use crate::promise;
 use crate::watched::{self, Watched};
@@ -28,7 +29,10 @@ pub struct Settings {
     /// Over all phases.
     pub max_iterations: u32,
     pub baseline: bool,
+    /// Each with its level.
     pub allow: Vec<Allowance>,
+    #[serde(default)]
+    pub proof: Proof,
     pub policy: Policy,
     pub runner: Runner,
     pub(crate) watched: Vec<Watched>,
@@ -75,6 +79,13 @@ impl Settings {
     }
 }
 
+impl ConfigFile {
+    pub fn freeze(self) -> Result<Settings, String> {
+        let proof = self.proof.resolved(&self.config.root)?;
+        Ok(Settings { proof, ..self.config.freeze()? })
+    }
+}
+
 impl Config {
     pub fn freeze(self) -> Result<Settings, String> {
         self.refuse_nonsense()?;
@@ -113,6 +124,7 @@ impl Config {
             phases,
             baseline: self.baseline,
             allow: self.allow,
+            proof: Proof::default(),
         })
     }
 

@@ -84,9 +84,9 @@ impl Findings {
     }
 
     /// Two comparisons may find the same thing, and the graver finding stands.
-    fn add(&mut self, found: impl IntoIterator<Item = Record>, allow: &[Allowance]) {
+    pub fn add(&mut self, found: impl IntoIterator<Item = Record>, allow: &[Allowance]) {
         let known = self.records.len();
-        for record in found.into_iter().filter(|record| !allow.iter().any(|allowance| allowance.allows(record))) {
+        for record in found.into_iter().filter_map(|record| tamper::leveled(allow, record)) {
             let is_same = |other: &&mut Record| {
                 (&other.code, &other.file, other.line) == (&record.code, &record.file, record.line)
                     && (other.severity != record.severity || other.message == record.message)

@@ -5,11 +5,15 @@ mod honesty;
 mod log_file;
 mod open_loop;
 mod opening;
+mod own_output;
+mod settling;
 mod steps;
+mod task_list;
 mod tolerance;
 mod trees;
 mod upkeep;
 mod validate;
+mod work;
 
 pub(crate) use log_file::LogFile;
 pub use open_loop::Loop;

@@ -77,11 +77,6 @@ impl Loop {
         std::fs::write(&file, text).map_err(|error| format!("cannot write {}: {error}", file.display()))
     }
 
-    /// Whether the agent has left the tree as the last validation did.
-    pub(crate) fn is_tree_untouched(&self) -> Result<bool, String> {
-        Ok(self.state.last.as_ref().map(|last| &last.tree_after) == Some(&self.trees.snapshot()?))
-    }
-
     /// The escalation is already in the journal, so a failure here is only reported.
     fn call_a_human(&self) {
         let (handover, file) = (self.handover(), self.folder().join("handover.txt"));

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use common::{clock, output};
 use gate_git::Repo;
+use rebank_core::files::on_path;
 
 use super::open_loop::Loop;
 use crate::config::Settings;
@@ -55,23 +56,36 @@ impl Loop {
         }
         let home = Home::of(&settings.root)?;
         let lock = home.lock()?;
-        if let Some(earlier) = Home::find(&settings.root)? {
-            make_way(&earlier, &opening)?;
-        }
+        let waiting = loop_to_replace(&settings, &opening)?;
+        let elsewhere = home.repo.as_ref().map(|repo| repo.other_work()).transpose()?;
         let (id, now) = (home.next_id(), clock::now());
         let within = |repo: &Repo| Some(settings.root.canonicalize().ok()?.strip_prefix(repo.root()).ok()?.to_owned());
         let in_repository = home.repo.as_ref().map(|repo| within(repo).unwrap_or_default());
         let folder = home.loop_folder(&id);
         std::fs::create_dir_all(&folder).map_err(|error| format!("cannot create {}: {error}", folder.display()))?;
-        let start = Start { id, task_id: opening.task_id, driver: opening.driver, in_repository, settings };
+        let start = Start { id, task_id: opening.task_id, driver: opening.driver, in_repository, elsewhere, settings };
         let journal = Journal::create(&folder.join(journal::FILE_NAME), now, &Entry::Started(Box::new(start.clone())))?;
         let mut new = Loop::assemble(State::new(now, start)?, journal, home, lock);
-        if let Err(problem) = new.open_phase(control) {
-            // Nothing has happened that a next start should have to make way for.
-            let _ = new.record(Entry::Cancelled { reason: problem.to_string() });
-            return Err(problem);
+        match (new.open_phase(control), waiting) {
+            (Ok(()), None) => Ok(new),
+            (Ok(()), Some((id, mut journal))) => {
+                let news = format!("loop {id} was unfinished and is now cancelled; its changes count as yours");
+                output::warn("backpressure", &news);
+                journal.append(clock::now(), &Entry::Cancelled { reason: "a new loop took its place".to_owned() })?;
+                Ok(new)
+            }
+            (Err(problem), None) => {
+                // Nothing has happened that a next start should have to make way for.
+                let _ = new.record(Entry::Cancelled { reason: problem.to_string() });
+                Err(problem)
+            }
+            (Err(problem), Some((id, _))) => {
+                // Its checkpoint stays under its ref, since a rule that did run may have overwritten a file.
+                let _ = std::fs::remove_dir_all(&folder);
+                output::warn("backpressure", &format!("loop {id} is left as it was; `backpressure resume` goes on"));
+                Err(problem)
+            }
         }
-        Ok(new)
     }
 
     /// Locks and opens the loop with this id, or the latest, of the work tree that holds `folder`.
@@ -98,12 +112,12 @@ fn find_home(folder: &Path, id: Option<&str>) -> Result<Option<Home>, Problem> {
     match (Home::find(folder)?, id) {
         (Some(home), Some(id)) if home.has_folder(id) => Ok(Some(home)),
         (_, Some(id)) => Err(format!("Iteration checkpoint not found: {id}").into()),
-        (home, None) => Ok(home),
+        (home, None) => Ok(home.filter(|home| home.latest().is_some())),
     }
 }
 
 pub(super) fn read(home: &Home, id: Option<&str>) -> Result<(State, Journal), Problem> {
-    let id = id.map(str::to_owned).or_else(|| home.ids().pop()).ok_or_else(no_loop)?;
+    let id = id.map(str::to_owned).or_else(|| home.latest()).ok_or_else(no_loop)?;
     let path = home.loop_folder(&id).join(journal::FILE_NAME);
     let not_a_loop = || format!("Checkpoint {id} is not an iteration checkpoint");
     if !path.is_file() {
@@ -128,17 +142,26 @@ pub(super) fn read(home: &Home, id: Option<&str>) -> Result<(State, Journal), Pr
     Ok((state.ok_or_else(empty)?, journal))
 }
 
-/// Closes the latest loop if it is open and may be replaced. The caller holds the lock.
-fn make_way(home: &Home, opening: &Opening) -> Result<(), Problem> {
-    let (state, mut journal) = read(home, None)?;
+/// The latest loop's id and journal, if it is open. The caller holds the lock, and closes it once the new one stands.
+fn loop_to_replace(settings: &Settings, opening: &Opening) -> Result<Option<(String, Journal)>, Problem> {
+    let Some(home) = find_home(&settings.root, None)? else { return Ok(None) };
+    let (state, journal) = read(&home, None)?;
     if !state.status.is_open() {
-        return Ok(());
+        return Ok(None);
     }
     let (id, status) = (&state.id, state.status.as_str());
     if !opening.replaces_stopped || (state.status == Status::Running && state.driver == Driver::Steps) {
         let remedy = "go on with it, or a person can end it with `backpressure cancel`";
         return Err(format!("loop {id} is still open ({status}); {remedy}").into());
     }
-    output::warn("backpressure", &format!("loop {id} was unfinished and is now cancelled; its changes count as yours"));
-    Ok(journal.append(clock::now(), &Entry::Cancelled { reason: "a new loop took its place".to_owned() })?)
+    if let Some(agent) = missing_agent(settings).filter(|_| opening.driver == Driver::Runner) {
+        return Err(format!("the agent `{agent}` cannot start: no such program; loop {id} is left as it was").into());
+    }
+    Ok(Some((state.id, journal)))
+}
+
+fn missing_agent(Settings { root, runner, .. }: &Settings) -> Option<&String> {
+    let program = runner.agent.first()?;
+    let path = if program.contains('/') { root.join(&runner.folder).join(program) } else { program.into() };
+    on_path(path).is_none().then_some(program)
 }

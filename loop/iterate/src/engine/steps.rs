@@ -3,6 +3,8 @@
 use common::{Severity, clock, input, text};
 
 use super::open_loop::Loop;
+use super::validate::Measured;
+use super::work::Work;
 use crate::journal::{Entry, Occasion, Validation, Verdict};
 use crate::judge;
 use crate::problem::Problem;
@@ -35,8 +37,8 @@ impl Loop {
 
     /// Goes on to the next iteration. `context` is kept in the journal, and never believed.
     pub fn next(&mut self, context: Option<serde_json::Value>) -> Result<(), Problem> {
-        if self.state.status.is_open() && self.state.iteration >= self.state.cap() {
-            return Err(Problem::NeedsHuman(format!("Maximum iterations ({}) reached", self.state.cap())));
+        if let Some(reason) = self.state.cap_reached(self.state.turns_begun()).filter(|_| self.state.status.is_open()) {
+            return Err(Problem::NeedsHuman(reason));
         }
         self.refuse_unless_running()?;
         self.record(Entry::Advanced { context })
@@ -79,8 +81,14 @@ impl Loop {
         control: &Control,
     ) -> Result<(), Problem> {
         let agent_text = input::read_text(&self.agent_text_file()).unwrap_or_default();
-        let validation = self.measure(occasion, &agent_text, declared, control)?;
-        self.record(Entry::Validated(Box::new(validation)))
+        let measured = self.measure(occasion, &agent_text, declared, control)?;
+        self.record_measured(measured)
+    }
+
+    /// Whether the agent has left the tree as the last validation did.
+    pub(crate) fn is_tree_untouched(&self) -> Result<bool, String> {
+        let Some(last) = &self.state.last else { return Ok(false) };
+        Ok(Work::of(self).is_untouched(&last.tree_after, &self.trees.snapshot()?))
     }
 
     /// Escalates if the turns, the time or the money are spent.
@@ -121,10 +129,17 @@ impl Loop {
     }
 
     pub(super) fn open_phase(&mut self, control: &Control) -> Result<(), Problem> {
-        let validation = self.measure(Occasion::Opening, "", Declared::default(), control)?;
-        let blindness = validation.errors().find(|record| record.severity == Severity::FatalTool);
+        let measured = self.measure(Occasion::Opening, "", Declared::default(), control)?;
+        let blindness = measured.validation.errors().find(|record| record.severity == Severity::FatalTool);
         if let Some(record) = blindness.filter(|_| self.state.last.is_none()) {
             return Err(format!("a rule cannot run at the start: {}", describe(record)).into());
+        }
+        self.record_measured(measured)
+    }
+
+    fn record_measured(&mut self, Measured { validation, not_work }: Measured) -> Result<(), Problem> {
+        if !not_work.is_subset(&self.state.ledger.not_work) {
+            self.record(Entry::NotWork { files: not_work })?;
         }
         self.record(Entry::Validated(Box::new(validation)))
     }

@@ -75,12 +75,11 @@ pub fn rerun_if_doubtful(
     Ok(failed)
 }
 
-/// The tests that failed in just one of two whole runs on the same tree.
-pub fn flipped(last: &Validation, tree: &str, outcomes: &[Outcome]) -> BTreeSet<String> {
+/// The tests that failed in just one of two whole runs. They are flaky if the tree was the same.
+pub fn flipped(last: &Validation, outcomes: &[Outcome]) -> BTreeSet<String> {
     let same_tests_ran =
         last.results.iter().map(|result| result.tests).eq(outcomes.iter().map(|outcome| outcome.tests));
-    let is_same_tree = tree == last.tree || tree == last.tree_after;
-    if !(is_same_tree && same_tests_ran && is_whole(last)) || outcomes.iter().any(Outcome::is_incomplete) {
+    if !(same_tests_ran && is_whole(last)) || outcomes.iter().any(Outcome::is_incomplete) {
         return BTreeSet::new();
     }
     let now = failed_tests(outcomes.iter().flat_map(|outcome| &outcome.records));

@@ -14,8 +14,6 @@ use super::fingerprint;
 use crate::journal::Home;
 use crate::state::State;
 
-const FILES_NAMED: usize = 5;
-
 pub struct Trees {
     /// `None` outside git, where a snapshot is only a hash and nothing is kept.
     git: Option<(Repo, Checkpoints)>,
@@ -86,19 +84,6 @@ impl Trees {
             inspection.findings.iter().map(|found| moved(found, &|file| self.in_project(file))).collect();
         inspection.findings.retain(|finding| !context.allow.iter().any(|allowance| allowance.allows(finding)));
         Ok(inspection)
-    }
-
-    /// The files that differ, as a short phrase. `None` if there are none.
-    pub fn changed(&self, from: &str, to: &str) -> Option<String> {
-        if from == to {
-            return None;
-        }
-        // The tree that the rules left is not kept, and the names are only a courtesy.
-        let files = self.differing(from, to).unwrap_or_default();
-        let named = &files[..files.len().min(FILES_NAMED)];
-        let more =
-            if files.len() > named.len() { format!(" and {} more", files.len() - named.len()) } else { String::new() };
-        Some(if files.is_empty() { "some files".to_owned() } else { named.join(", ") + &more })
     }
 
     fn in_project(&self, file: &str) -> String {

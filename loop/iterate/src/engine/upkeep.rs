@@ -46,7 +46,7 @@ pub fn restore_from(folder: &Path, reference: &str) -> Result<Restored, Problem>
 /// Ends the latest loop, and its runner if it has one. Returns what was done.
 pub fn cancel(folder: &Path) -> Result<String, Problem> {
     let home = Home::find(folder)?.ok_or_else(opening::no_loop)?;
-    let id = home.ids().pop().ok_or_else(opening::no_loop)?;
+    let id = home.latest().ok_or_else(opening::no_loop)?;
     let folder = home.loop_folder(&id);
     let request = folder.join(CANCEL_REQUEST);
     // If this cannot be written, the lock below says that the runner is still there.
@@ -54,7 +54,7 @@ pub fn cancel(folder: &Path) -> Result<String, Problem> {
     let lock = home.lock_within(CANCEL_PATIENCE);
     let _ = fs::remove_file(&request);
     let Ok(mut open) = Loop::open_locked(home, lock?, Some(&id)) else {
-        let (journal, kept) = (folder.join(journal::FILE_NAME), folder.join("journal.damaged"));
+        let (journal, kept) = (folder.join(journal::FILE_NAME), folder.join(journal::SET_ASIDE));
         fs::rename(&journal, &kept).map_err(|error| format!("cannot move {}: {error}", journal.display()))?;
         return Ok(format!("loop {id} could not be read; its journal is set aside as {}", kept.display()));
     };
@@ -69,7 +69,7 @@ pub fn prune(folder: &Path, keep: usize) -> Result<Vec<String>, Problem> {
     let Some(home) = Home::find(folder)? else { return Ok(Vec::new()) };
     let _lock = home.lock()?;
     let mut ids = home.ids();
-    let is_latest_open = opening::read(&home, None)?.0.status.is_open();
+    let is_latest_open = home.latest().is_some() && opening::read(&home, None)?.0.status.is_open();
     ids.truncate(ids.len().saturating_sub(keep.max(usize::from(is_latest_open))));
     for id in &ids {
         home.repo.as_ref().map_or(Ok(()), |repo| Checkpoints::new(repo, id).forget())?;

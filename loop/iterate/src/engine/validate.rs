@@ -1,4 +1,4 @@
-//! One validation: runs the rules and the tamper checks on the tree as it is, and judges the result.
+//! One validation: runs the rules and the tamper checks on the tree that they leave, and judges the result.
 
 use std::collections::BTreeSet;
 use std::time::Instant;
@@ -6,15 +6,32 @@ use std::time::Instant;
 use common::random::Random;
 use common::{Record, Severity, clock};
 
+use super::honesty::{self, Findings};
 use super::log_file::LogFile;
 use super::open_loop::Loop;
-use super::{honesty, tolerance};
+use super::settling::Settling;
+use super::tolerance;
+use super::work::Work;
 use crate::config::Rule;
 use crate::journal::{Occasion, RuleResult, Validation};
 use crate::judge::{self, Evidence};
 use crate::problem::Problem;
 use crate::promise::Declared;
 use crate::rules::{self, Bench, Control, Outcome};
+
+pub(super) struct Measured {
+    pub validation: Validation,
+    /// The files that are the rules' output or our own.
+    pub not_work: BTreeSet<String>,
+}
+
+/// One run of the rules, with the tree before it and after it.
+struct Run {
+    checked: Checked,
+    findings: Findings,
+    given: String,
+    left: String,
+}
 
 /// The rules' side of a validation.
 struct Checked {
@@ -32,7 +49,7 @@ impl Loop {
         agent_text: &str,
         declared: Declared,
         control: &Control,
-    ) -> Result<Validation, Problem> {
+    ) -> Result<Measured, Problem> {
         let measured = self.measure_unless_stopped(occasion, agent_text, declared, control);
         // After a signal git is stopped too, and its failure is not the news.
         if control.cancel.is_cancelled() { Err(Problem::Interrupted) } else { measured }
@@ -44,31 +61,28 @@ impl Loop {
         agent_text: &str,
         declared: Declared,
         control: &Control,
-    ) -> Result<Validation, Problem> {
+    ) -> Result<Measured, Problem> {
         let (state, trees, started) = (&self.state, &self.trees, Instant::now());
         let checkpoint = self.checkpoint_name(occasion);
-        let mut tree = trees.snapshot()?;
+        let found = trees.snapshot()?;
         let mut log = LogFile::append_to(self.checks_log(&checkpoint));
         let mut bench = Bench { root: &state.settings.root, agent_text: Some(agent_text), control, log: &mut log };
-        // Git's objects do not change, so they can be read while the rules run.
-        let (checked, tree_after, inspected, kept) = std::thread::scope(|scope| {
-            let inspection = scope.spawn(|| honesty::check_tree(state, trees, &tree));
-            let keeping = scope.spawn(|| {
-                let Some(last) = &state.last else { return Ok(None) };
-                trees.keep(&tree, &checkpoint).map(|()| trees.changed(&last.tree_after, &tree))
-            });
-            let (checked, tree_after) = (self.run_rules(&tree, &mut bench), trees.snapshot());
-            let inspected = inspection.join().unwrap_or_else(|_| Err("the tamper check crashed".to_owned()));
-            let kept = keeping.join().unwrap_or_else(|_| Err("keeping the checkpoint crashed".to_owned()));
-            (checked, tree_after, inspected, kept)
-        });
-        let (Checked { outcomes, tolerated, flaky, warnings }, tree_after) = (checked?, tree_after?);
-        let (changed, mut findings) = (kept?, inspected?);
-        if state.last.is_none() {
-            tree.clone_from(&tree_after);
-            trees.keep(&tree, &checkpoint)?;
-        }
+        let mut settling = Settling::new(&state.settings);
+        let Run { checked, mut findings, given, left } =
+            self.run_until_settled(occasion, (&found, &checkpoint), &mut settling, &mut bench)?;
+        let Checked { outcomes, tolerated, flaky, warnings } = checked;
+        let tree = self.keep_trees(&checkpoint, &found, given, &left)?;
+
+        let mut work = Work::of(self);
+        work.not_work.extend(settling.outputs);
+        let changed = state.last.as_ref().and_then(|last| work.phrase(&last.tree_after, &found));
+        let every_rule_passed = outcomes.iter().all(Outcome::passed);
+        findings.records.retain(|record| !work.is_about_own_output(record));
         findings.check_passes(state, trees, &tree, &outcomes)?;
+        findings.add(settling.findings, &state.settings.allow);
+        if occasion != Occasion::Opening {
+            findings.add(work.absence(&left, every_rule_passed)?, &state.settings.allow);
+        }
 
         let results: Vec<RuleResult> = outcomes.iter().map(RuleResult::of).collect();
         let from_rules = outcomes.into_iter().flat_map(|outcome| outcome.records);
@@ -77,17 +91,17 @@ impl Loop {
         let evidence = Evidence {
             occasion,
             attempt: &attempt,
-            every_rule_passed: results.iter().all(|result| result.passed),
-            tree: &tree,
+            every_rule_passed,
+            is_new_tree: every_rule_passed && work.is_new(&tree),
             declared: &declared,
             now: clock::now(),
             chance: Random::from_entropy().fraction(),
         };
         let judge::Judgement { report, retries, verdict } = judge::judge(state, &evidence);
-        Ok(Validation {
+        let validation = Validation {
             occasion,
             tree,
-            tree_after,
+            tree_after: left,
             checkpoint,
             changed,
             results,
@@ -100,7 +114,62 @@ impl Loop {
             retries,
             verdict,
             seconds: started.elapsed().as_millis() as f64 / 1000.0,
-        })
+        };
+        Ok(Measured { validation, not_work: work.not_work })
+    }
+
+    /// Returns the last run. `found` is the tree before the first, which is kept as `checkpoint`.
+    fn run_until_settled(
+        &self,
+        occasion: Occasion,
+        (found, checkpoint): (&str, &str),
+        settling: &mut Settling,
+        bench: &mut Bench,
+    ) -> Result<Run, Problem> {
+        let mut given = found.to_owned();
+        loop {
+            let run = self.run_once(given, settling.is_first_run().then_some(checkpoint), bench)?;
+            let changed = self.trees.differing(&run.given, &run.left).ok_or_else(|| {
+                "the tree changed while the rules ran, and the files that differ cannot be listed".to_owned()
+            })?;
+            let is_pass = occasion != Occasion::Opening && run.checked.outcomes.iter().all(Outcome::passed);
+            if !settling.must_run_again(Work::of(self).without_own_output(changed), is_pass) {
+                return Ok(run);
+            }
+            let _ = writeln!(bench.log, "The tree changed while the rules ran, so they run again.");
+            given = run.left;
+        }
+    }
+
+    fn run_once(&self, given: String, keep_as: Option<&str>, bench: &mut Bench) -> Result<Run, Problem> {
+        let (state, trees) = (&self.state, &self.trees);
+        // Git's objects do not change, so they can be read while the rules run.
+        let (checked, left, inspected, kept) = std::thread::scope(|scope| {
+            let inspection = scope.spawn(|| honesty::check_tree(state, trees, &given));
+            let keeping = scope.spawn(|| keep_as.map_or(Ok(()), |name| trees.keep(&given, name)));
+            let (checked, left) = (self.run_rules(&given, bench), trees.snapshot());
+            let inspected = inspection.join().unwrap_or_else(|_| Err("the tamper check crashed".to_owned()));
+            let kept = keeping.join().unwrap_or_else(|_| Err("keeping the checkpoint crashed".to_owned()));
+            (checked, left, inspected, kept)
+        });
+        Ok(Run { checked: checked?, left: kept.and(left)?, findings: inspected?, given })
+    }
+
+    /// Returns the tree of the checkpoint: the one that was judged, or at the start the user's own. Where the rules
+    /// made the two differ, the other is kept beside it.
+    fn keep_trees(&self, checkpoint: &str, found: &str, given: String, left: &str) -> Result<String, String> {
+        if self.state.last.is_none() {
+            if found != left {
+                self.trees.keep(found, "before-rules")?;
+                self.trees.keep(left, &format!("{checkpoint}.after-rules"))?;
+            }
+            return Ok(found.to_owned());
+        }
+        if found != given {
+            self.trees.keep(found, &format!("{checkpoint}.before-rules"))?;
+            self.trees.keep(&given, checkpoint)?;
+        }
+        Ok(given)
     }
 
     fn run_rules(&self, tree: &str, bench: &mut Bench) -> Result<Checked, Problem> {
@@ -129,7 +198,10 @@ impl Loop {
             }
         }
         if let Some(last) = state.last.as_ref().filter(|_| state.is_phase_open) {
-            flaky.extend(tolerance::flipped(last, tree, &outcomes));
+            let flipped = tolerance::flipped(last, &outcomes);
+            if !flipped.is_empty() && (tree == last.tree || Work::of(self).is_untouched(&last.tree_after, tree)) {
+                flaky.extend(flipped);
+            }
         }
         let all_flaky: BTreeSet<String> = flaky.union(&state.ledger.flaky).cloned().collect();
         tolerance::set_flaky_aside(&mut outcomes, &all_flaky);

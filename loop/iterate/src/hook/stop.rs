@@ -11,6 +11,7 @@ use super::{install, message, reason};
 use crate::engine::{Loop, Standing};
 use crate::journal::Driver;
 use crate::problem::Problem;
+use crate::report::history;
 use crate::rules::{Control, describe};
 use crate::runner::INSIDE_RUN;
 use crate::state::{CLAIM, State, Status};
@@ -150,15 +151,22 @@ fn judge(payload: &Payload, open: &mut Loop, memory: &mut Memory) -> Result<Repl
 /// Also before a validation: `resume` and `validate` leave the loop on a turn that has been judged.
 fn advance(open: &mut Loop) -> Result<(), Problem> {
     let state = open.state();
-    let is_due = state.status == Status::Running && state.is_judged && state.iteration < state.cap();
-    if is_due { open.next(None) } else { Ok(()) }
+    if state.status != Status::Running || !state.is_judged {
+        return Ok(());
+    }
+    match open.next(None) {
+        // At the cap, the validation has the last word: the work may be done.
+        Err(Problem::NeedsHuman(_)) => Ok(()),
+        advanced => advanced,
+    }
 }
 
 fn let_go(open: &Loop, memory: &mut Memory) -> Reply {
     let state = open.state();
     if state.status == Status::Done {
         let turns = text::plural(state.turns_taken() as usize, "turn");
-        return Reply::notice(format!("loop {} is done after {turns}: every rule passes", state.id));
+        let caveat = history::caveat(state);
+        return Reply::notice(format!("loop {} is done after {turns}: every rule passes{caveat}", state.id));
     }
     memory.told = Some(escalation(state));
     Reply::notice(open.handover().trim_end().to_owned())

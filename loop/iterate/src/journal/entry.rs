@@ -1,6 +1,7 @@
 //! What the journal records. This is a stored format: a later release may add entries and keys with defaults, and
 //! must go on reading these.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use common::Record;
@@ -9,7 +10,7 @@ use gate_git::Allowance;
 use rebank_core::TestCount;
 use serde::{Deserialize, Serialize};
 
-use crate::config::{Runner, Settings};
+use crate::config::{Proof, Runner, Settings};
 use crate::promise::Declared;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -18,6 +19,10 @@ pub enum Entry {
     Started(Box<Start>),
     /// Recorded before its validation, so that a kill between the two loses neither its cost nor its promise.
     Turn(Turn),
+    /// The validation that follows found these to be the rules' output or our own.
+    NotWork {
+        files: BTreeSet<String>,
+    },
     Validated(Box<Validation>),
     Advanced {
         context: Option<serde_json::Value>,
@@ -39,6 +44,8 @@ pub enum Entry {
         allow: Vec<Allowance>,
         more_iterations: Option<u32>,
         runner: Runner,
+        #[serde(default)]
+        proof: Option<Proof>,
     },
     Cancelled {
         reason: String,
@@ -62,6 +69,9 @@ pub struct Start {
     pub driver: Driver,
     /// The project's folder within its repository. `None` outside git.
     pub in_repository: Option<PathBuf>,
+    /// How the repository's branches and other worktrees stood.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub elsewhere: Option<BTreeMap<String, String>>,
     pub settings: Settings,
 }
 
@@ -92,7 +102,8 @@ pub struct Turn {
 #[serde(rename_all = "camelCase")]
 pub struct Validation {
     pub occasion: Occasion,
-    /// The tree that the rules were given, and the one that they left.
+    /// The tree that the last run of the rules was given, and the one that it left. The loop's first validation has
+    /// the tree as it was before any rule ran.
     pub tree: String,
     pub tree_after: String,
     /// The last name of the private ref that keeps the tree.

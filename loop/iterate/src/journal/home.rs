@@ -2,6 +2,7 @@
 //! state directory. Each loop is a folder named by its id, which starts with its number.
 
 use std::fs::{self, File, TryLockError};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -10,6 +11,8 @@ use common::random::Random;
 use gate_git::Repo;
 
 pub const FILE_NAME: &str = "journal.jsonl";
+/// What `cancel` renames a journal to when it cannot be read.
+pub const SET_ASIDE: &str = "journal.damaged";
 /// Long enough to outlast a `status`, and short enough that a second runner is refused at once.
 const LOCK_PATIENCE: Duration = Duration::from_millis(1500);
 
@@ -29,7 +32,7 @@ impl Home {
         // A loop that began outside git stays there, even if the agent has since run `git init`.
         let within = |above: &&Path| repo.as_ref().is_none_or(|repo| above.starts_with(repo.root()));
         let outside_git = folder.ancestors().take_while(within).filter_map(|above| Home::outside_git(above).ok());
-        Ok(repo.clone().map(Home::in_git).into_iter().chain(outside_git).find(|home| !home.ids().is_empty()))
+        Ok(repo.clone().map(Home::in_git).into_iter().chain(outside_git).find(|home| home.newest().is_some()))
     }
 
     /// The home of a new loop in the project at `root`.
@@ -37,11 +40,22 @@ impl Home {
         Repo::find(root)?.map_or_else(|| Home::outside_git(root), |repo| Ok(Home::in_git(repo)))
     }
 
-    /// The oldest first. A folder without a journal is a start that was cut short.
+    /// The oldest first. Only those that have a journal.
     pub fn ids(&self) -> Vec<String> {
         let mut ids = self.folders();
         ids.retain(|id| self.loop_folder(id).join(FILE_NAME).exists());
         ids
+    }
+
+    /// The loop that a command means if it names none. One that has lost its journal still hides those before it.
+    pub fn latest(&self) -> Option<String> {
+        self.newest().filter(|id| self.loop_folder(id).join(FILE_NAME).exists())
+    }
+
+    /// Whether a loop is at work here, or has been since this many seconds after 1970.
+    pub fn was_used_since(&self, time: u64) -> bool {
+        let journal = self.latest().and_then(|id| self.loop_folder(&id).join(FILE_NAME).metadata().ok());
+        self.is_busy() || journal.is_some_and(|journal| journal.mtime().unsigned_abs() >= time)
     }
 
     /// Whether `id` names a folder here, with a journal or without.
@@ -106,6 +120,12 @@ impl Home {
         let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
         let name = hash::hex(hash::of_parts([root.as_os_str().as_encoded_bytes()]));
         Ok(Home { folder: state.join("backpressure").join(name), repo: None })
+    }
+
+    /// A folder with no trace of a loop is a start that was cut short.
+    fn newest(&self) -> Option<String> {
+        let traces = [FILE_NAME, SET_ASIDE, "0.checks.log"];
+        self.folders().into_iter().rfind(|id| traces.iter().any(|name| self.loop_folder(id).join(name).exists()))
     }
 
     fn folders(&self) -> Vec<String> {

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 pub use entry::{Driver, Entry, Occasion, RuleResult, Start, Turn, Validation, Verdict};
-pub use home::{FILE_NAME, Home, Lock};
+pub use home::{FILE_NAME, Home, Lock, SET_ASIDE};
 
 const FORMAT: &str = "backpressure-journal";
 const VERSION: u32 = 1;

@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use common::{clock, text};
+use tamper::code::NO_CHANGE;
+use tamper::{Allowance, Level};
 
 use crate::journal::Occasion;
 use crate::state::{Row, State};
@@ -74,6 +76,23 @@ pub fn headline(state: &State) -> String {
         state.iteration,
         state.cap()
     )
+}
+
+/// A line for each level that is set, and for a replay that is off. An agent can run `resume` too, so they are on show.
+pub fn leniencies(state: &State) -> String {
+    let line = |allowance: &Allowance| match allowance.level() {
+        Level::Warn => format!("A warning: {allowance}\n"),
+        Level::Deny => format!("Denied: {allowance}\n"),
+        _ => format!("Allowed: {allowance}\n"),
+    };
+    let no_replay = (!state.settings.proof.replay).then(|| "The replay is off\n".to_owned());
+    state.settings.allow.iter().map(line).chain(no_replay).collect()
+}
+
+/// What to add to the news that a loop is done, if it did no work.
+pub fn caveat(state: &State) -> String {
+    let mut records = state.last.iter().flat_map(|last| last.records());
+    records.find(|record| record.has_code(NO_CHANGE)).map(|record| format!("; {}", record.message)).unwrap_or_default()
 }
 
 pub fn seconds(seconds: f64) -> String {

@@ -115,8 +115,7 @@ impl Runner<'_> {
     fn conclude(&self) -> Exit {
         let state = self.open.state();
         let cost = state.cost.map(|cost| format!(", {}", history::dollars(cost))).unwrap_or_default();
-        let is_unchanged = state.last.as_ref().map(|last| &last.tree) == state.ledger.start_tree.as_ref();
-        let caveat = if is_unchanged { "; no file was changed" } else { "" };
+        let caveat = history::caveat(state);
         let turns = text::plural(state.turns_taken() as usize, "turn");
         say(&format!("done after {turns}, {}{cost}{caveat}", history::seconds(state.seconds)));
         Exit::Pass

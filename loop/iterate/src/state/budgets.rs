@@ -2,12 +2,31 @@
 
 use super::present::{Spent, State, Status};
 use crate::config::Runner;
-use crate::journal::Driver;
+use crate::journal::{Driver, Occasion};
 
 impl State {
     /// The last turn that the agent can get without a human's leave.
     pub fn cap(&self) -> u32 {
         self.phase_cap.min(self.loop_cap)
+    }
+
+    /// How many turns count toward the cap once a validation is made now. Each `validate` is an attempt, so a second
+    /// one with no `next` between costs a turn too.
+    pub(crate) fn turns_used(&self, occasion: Occasion) -> u32 {
+        let is_repeat = occasion == Occasion::Turn && self.is_judged;
+        self.turn_of(occasion).saturating_add(self.repeats).saturating_add(is_repeat.into())
+    }
+
+    /// The same once the present iteration is over, whether or not it was judged.
+    pub(crate) fn turns_begun(&self) -> u32 {
+        self.iteration.saturating_add(self.repeats)
+    }
+
+    /// Why the agent can have no further turn after `used` of them, if so.
+    pub(crate) fn cap_reached(&self, used: u32) -> Option<String> {
+        let of_phase = self.current_phase().name.as_ref().map(|name| format!(" in the phase '{name}'"));
+        (used >= self.cap())
+            .then(|| format!("Maximum iterations ({}) reached{}", self.cap(), of_phase.unwrap_or_default()))
     }
 
     /// Without a runner, nobody measures the agent's turns, so the clock does.
@@ -28,7 +47,7 @@ impl State {
 
     /// A human's leave to go on. Only what has run out is granted again.
     pub(super) fn grant(&mut self, at: u64, more_iterations: Option<u32>, runner: Runner) {
-        let taken = self.turns_taken();
+        let taken = self.turns_used(Occasion::Recheck);
         let renewed = |cap: u32, size: u32| match more_iterations {
             Some(more) => taken.saturating_add(more),
             None if cap <= taken => taken.saturating_add(size),

@@ -20,13 +20,17 @@ impl State {
                 self.unjudged_turn = Some(turn);
             }
             Entry::Validated(validation) => self.apply_validation(*validation),
+            Entry::NotWork { files } => self.ledger.not_work.extend(files),
             Entry::Advanced { .. } => self.advance(),
             Entry::Waited { seconds, .. } => self.seconds += seconds,
             Entry::Completed { .. } if self.phase + 1 < self.settings.phases.len() => self.begin_next_phase(),
             Entry::Completed { .. } => self.stop(Status::Done, "every rule passes".to_owned()),
             Entry::Escalated { reason } => self.stop(Status::Escalated, reason),
             Entry::Cancelled { reason } => self.stop(Status::Cancelled, reason),
-            Entry::Resumed { allow, more_iterations, runner } => {
+            Entry::Resumed { allow, more_iterations, runner, proof } => {
+                if let Some(proof) = proof {
+                    self.settings.proof = proof;
+                }
                 self.settings.allow.extend(allow);
                 self.notes.remove(CLAIM);
                 self.grant(at, more_iterations, runner);
@@ -51,6 +55,7 @@ impl State {
         self.seconds += validation.seconds;
         self.retries = validation.retries;
         self.declared = validation.declared.clone();
+        self.repeats += u32::from(self.is_judged && validation.occasion == Occasion::Turn);
         self.is_judged |= validation.occasion == Occasion::Turn;
         // Rules that pass before any work is done prove nothing about the task.
         if validation.occasion == Occasion::Opening && validation.passed() && self.promises.is_empty() {
@@ -70,7 +75,7 @@ impl State {
 
     fn begin_next_phase(&mut self) {
         self.phase += 1;
-        self.phase_cap = self.iteration.saturating_add(self.current_phase().max_iterations);
+        self.phase_cap = self.turns_begun().saturating_add(self.current_phase().max_iterations);
         self.promises = self.current_phase().promises.clone();
         self.advance();
         self.phase_began = self.iteration;

@@ -8,6 +8,7 @@ use gate_git::tamper;
 use rebank_core::TestCount;
 
 use crate::journal::Validation;
+use crate::remarks::ABOUT_THE_TREE;
 
 #[derive(Clone, Debug, Default)]
 pub struct Ledger {
@@ -22,6 +23,8 @@ pub struct Ledger {
     pub flaky: BTreeSet<String>,
     /// For each rule: its first full count of tests, and the highest while some failed.
     pub counts: Vec<Vec<Counted>>,
+    /// The files that have been found to be the rules' output or our own.
+    pub not_work: BTreeSet<String>,
     seen: HashSet<u64>,
 }
 
@@ -33,7 +36,8 @@ pub struct Counted {
 }
 
 pub fn is_tampering(record: &Record) -> bool {
-    record.is_error() && record.code.as_deref().is_some_and(tamper::is_finding)
+    let silences_a_check = |code: &str| tamper::is_finding(code) && !ABOUT_THE_TREE.contains(&code);
+    record.is_error() && record.code.as_deref().is_some_and(silences_a_check)
 }
 
 impl Ledger {

@@ -54,6 +54,8 @@ pub struct State {
     /// The last turns that the phase and the loop may have.
     pub(crate) phase_cap: u32,
     pub(crate) loop_cap: u32,
+    /// The validations of an iteration that had been judged already. Each used up a turn.
+    pub(super) repeats: u32,
     pub(crate) is_phase_open: bool,
     /// Whether this iteration has been validated.
     pub(crate) is_judged: bool,
@@ -72,6 +74,7 @@ pub struct State {
     /// Those errors of the last validation that the one before it lacked.
     pub(crate) new_errors: Vec<common::Record>,
     pub(crate) trees_seen: HashSet<String>,
+    pub(crate) elsewhere: Option<BTreeMap<String, String>>,
     pub(crate) ledger: Ledger,
 }
 
@@ -107,14 +110,20 @@ impl State {
         self.rows.iter().rev().take_while(|row| row.phase == self.phase).min_by_key(|row| row.rank)
     }
 
+    /// The tree that the agent's work is measured from: the one that the first run of the rules left.
+    pub fn start_tree(&self) -> Option<&str> {
+        self.ledger.start_tree.as_deref()
+    }
+
     pub(crate) fn new(at: u64, start: Start) -> Result<State, String> {
-        let Start { id, task_id, driver, in_repository, settings } = start;
+        let Start { id, task_id, driver, in_repository, elsewhere, settings } = start;
         let first = settings.phases.first().ok_or("the loop has no phase")?;
         Ok(State {
             id,
             task_id,
             driver,
             in_repository,
+            elsewhere,
             started_at: at,
             updated_at: at,
             status: Status::Running,
@@ -129,6 +138,7 @@ impl State {
             phase_began: 1,
             phase_cap: first.max_iterations,
             loop_cap: settings.max_iterations,
+            repeats: 0,
             is_phase_open: false,
             is_judged: false,
             unjudged_turn: None,

@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use common::gate::Verdict;
 use gate_git::Repo;
-use iterate::config::{Check, Config, Rule, Settings};
+use iterate::config::{Check, Config, ConfigFile, Rule, Settings};
 use iterate::{Standing, State};
 
 use tampering::Outset;
@@ -40,8 +40,9 @@ pub struct Rules {
 impl Project {
     /// A config that cannot be read is an error only for the tools that need it.
     pub fn hold(folder: &Path, config_file: Option<&Path>, allows_commands: bool) -> Project {
-        let config = config_file.map_or_else(|| Config::find(folder), |file| Config::read(&folder.join(file), folder));
-        let root = config.as_ref().map_or(folder, |config| &config.root).to_owned();
+        let config =
+            config_file.map_or_else(|| ConfigFile::find(folder), |file| ConfigFile::read(&folder.join(file), folder));
+        let root = config.as_ref().map_or(folder, |file| &file.config.root).to_owned();
         let rules = config.and_then(Rules::new);
         let named = rules.iter().flat_map(|rules| rules.all().flat_map(paths_of).chain(prompts_of(&rules.config)));
         let exits = named.filter(|path| confine::resolve(&root, path).is_err()).map(|path| root.join(path)).collect();
@@ -61,8 +62,17 @@ impl Project {
     /// The real path of a file that the caller names. It may not exist.
     pub fn file(&self, path: &str) -> Result<PathBuf, String> {
         let real = confine::resolve(&self.root, Path::new(path))?;
+        self.refuse_held_out(Path::new(path))?;
         // A folder may hold links that lead out, and a named pipe would keep us waiting.
         if real.exists() && !real.is_file() { Err(format!("{path} is not an ordinary file")) } else { Ok(real) }
+    }
+
+    /// The caller must learn nothing of the held-out tests, even where they lie inside the project.
+    fn refuse_held_out(&self, path: &Path) -> Result<(), String> {
+        let open = self.latest_loop().ok().flatten().filter(|state| state.status.is_open());
+        let mut settings =
+            open.iter().map(|state| &state.settings).chain(self.rules.iter().map(|rules| &rules.settings));
+        settings.try_for_each(|settings| refuse_if_held_out(settings, &self.root, path))
     }
 
     pub fn permit_command(&self, whose: &str) -> Result<(), String> {
@@ -78,14 +88,17 @@ impl Project {
         confine::resolve(root, path).map(drop).map_err(|problem| format!("{problem}; remove the link"))
     }
 
-    /// `refuse_new_exit` for all that a loop's rules read.
+    /// `refuse_new_exit` for all that a loop's rules read, and `refuse_held_out` for those that the caller added.
     pub fn refuse_new_exits(&self, settings: &Settings) -> Result<(), String> {
         // A project may well ask for a file that is a link, such as `.venv/bin/python`, and nothing of it is read.
         let only_asks = |rule: &&Rule| {
             matches!(rule.check, Check::FileExistence(_)) && self.rules.as_ref().is_ok_and(|rules| rules.has(rule))
         };
         let mut paths = rules_of(settings).filter(|rule| !only_asks(rule)).flat_map(paths_of);
-        paths.try_for_each(|path| self.refuse_new_exit(&settings.root, path))
+        paths.try_for_each(|path| self.refuse_new_exit(&settings.root, path))?;
+        let is_callers = |rule: &&Rule| !self.rules.as_ref().is_ok_and(|rules| rules.has(rule));
+        let mut paths = rules_of(settings).filter(is_callers).flat_map(paths_of);
+        paths.try_for_each(|path| refuse_if_held_out(settings, &settings.root, path))
     }
 
     pub fn remember(&self, state: &State) {
@@ -132,10 +145,11 @@ impl Project {
 }
 
 impl Rules {
-    fn new(config: Config) -> Result<Rules, String> {
+    fn new(mut bare: ConfigFile) -> Result<Rules, String> {
+        let config = bare.config.clone();
         // A prompt is the task and no rule: it may be written later, and anew for each loop.
-        let mut bare = Config { prompt: None, ..config.clone() };
-        bare.phases.iter_mut().for_each(|phase| phase.prompt = None);
+        bare.config.prompt = None;
+        bare.config.phases.iter_mut().for_each(|phase| phase.prompt = None);
         Ok(Rules { settings: bare.freeze()?, config })
     }
 
@@ -156,6 +170,15 @@ pub fn prompts_of(config: &Config) -> impl Iterator<Item = &Path> {
 
 pub fn paths_of(rule: &Rule) -> impl Iterator<Item = &Path> {
     rule.paths().into_iter().map(Path::new)
+}
+
+fn refuse_if_held_out(settings: &Settings, root: &Path, path: &Path) -> Result<(), String> {
+    match (&settings.proof.held_out, confine::resolve(root, path)) {
+        (Some(held_out), Ok(real)) if real.starts_with(held_out) => {
+            Err(format!("{} is among the held-out tests", path.display()))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn rules_of(settings: &Settings) -> impl Iterator<Item = &Rule> {

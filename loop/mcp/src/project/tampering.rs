@@ -31,7 +31,7 @@ impl Outset {
             latest.filter(|state| state.in_repository.is_some() && self.closed_loop.as_ref() != Some(&state.id));
         let base = ended.and_then(|state| state.last.as_ref()).map_or(&self.tree, |last| &last.tree_after);
         let mut records = tamper::inspect(&self.repo, base, &self.repo.look()?.tree, &Context::default())?.findings;
-        drop_allowed(&mut records, &config.allow, &self.repo, &config.root);
+        apply_levels(&mut records, &config.allow, &self.repo, &config.root);
         // The config is held, so a change to it does no harm.
         let is_config = |file: &String| config.file.as_ref() == Some(&self.repo.root().join(file));
         records.retain(|record| record.severity == Severity::Error && !record.file.as_ref().is_some_and(is_config));
@@ -40,10 +40,11 @@ impl Outset {
 }
 
 /// The findings' paths start at the repository's top, and the allowances' at the project's `root`.
-pub fn drop_allowed(records: &mut Vec<Record>, allowances: &[Allowance], repo: &Repo, root: &Path) {
-    records.retain(|record| {
+pub fn apply_levels(records: &mut Vec<Record>, allowances: &[Allowance], repo: &Repo, root: &Path) {
+    let leveled = |record: Record| {
         let file = record.file.as_ref().map(|file| paths::shown(root, &repo.root().join(file)));
-        let in_project = Record { file, ..record.clone() };
-        !allowances.iter().any(|allowance| allowance.allows(&in_project))
-    });
+        let in_project = tamper::leveled(allowances, Record { file, ..record.clone() })?;
+        Some(Record { file: record.file, ..in_project })
+    };
+    *records = std::mem::take(records).into_iter().filter_map(leveled).collect();
 }

@@ -114,7 +114,7 @@ fn git(arguments: &Arguments, context: &Context) -> Result<Outcome, String> {
         records.extend(found.into_iter().filter(|record| !known.contains(record)));
     }
     if let Some(repo) = Repo::find(&project.root)? {
-        tampering::drop_allowed(&mut records, &allowances, &repo, &project.root);
+        tampering::apply_levels(&mut records, &allowances, &repo, &project.root);
     }
 
     let verdict = Verdict { title, findings: records };
@@ -128,8 +128,8 @@ fn git(arguments: &Arguments, context: &Context) -> Result<Outcome, String> {
 /// The open loop's, or else the project's as the server found it. Neither is the caller's to choose.
 fn base_and_allowances(project: &Project) -> Result<(String, Vec<Allowance>), String> {
     let open = project.latest_loop()?.filter(|state| state.status.is_open() && state.in_repository.is_some());
-    if let Some((state, start)) = open.as_ref().and_then(|state| Some((state, state.rows.first()?))) {
-        return Ok((start.tree.clone(), state.settings.allow.clone()));
+    if let Some((state, start)) = open.as_ref().and_then(|state| Some((state, state.start_tree()?))) {
+        return Ok((start.to_owned(), state.settings.allow.clone()));
     }
     let base = project.first_commit.as_deref().unwrap_or("HEAD");
     Ok((base.to_owned(), project.rules()?.settings.allow.clone()))

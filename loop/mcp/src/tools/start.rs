@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use gate_git::tamper::{self, Allowance, Level};
 use iterate::config::{self, Config, Rule, Settings};
 use iterate::{Driver, Loop, Opening, results};
 use serde::Deserialize;
@@ -32,6 +33,11 @@ pub const START: Tool = Tool {
             "validationRules": {"type": "array", "items": rule_schema(), "maxItems": MAX_LISTED},
             "circuitBreakerThreshold":
                 schema::count_from(0, "Attempts without progress before a human is called (3); at most the project's"),
+            "deny": {
+                "type": "array", "items": schema::short_text("CODE or CODE:GLOB"), "maxItems": MAX_LISTED,
+                "description": "Findings to count as errors",
+            },
+            "failFirst": schema::of("boolean", "Some new or changed test must fail on the code as it is now"),
         });
         schema::input(&["taskId"], properties)
     },
@@ -76,8 +82,8 @@ fn start(arguments: &Arguments, context: &Context) -> Result<Outcome, String> {
 
 /// The config is held, so a change to it is only noted. A script is read on each run, so a change to one is refused.
 fn changes_since_held(Rules { config, settings }: &Rules) -> Result<Vec<String>, String> {
-    let mut changed = settings.changed_files();
-    changed.retain(|record| !settings.allow.iter().any(|allowance| allowance.allows(record)));
+    let changed = settings.changed_files().into_iter().filter_map(|record| tamper::leveled(&settings.allow, record));
+    let changed: Vec<_> = changed.collect();
     if let Some(script) = changed.iter().find(|record| record.is_error()).and_then(|record| record.file.as_ref()) {
         return Err(format!(
             "{script} has changed since the server started, and a rule judges by it; put it back, or {RESTART}"
@@ -110,7 +116,19 @@ fn settings(given: &Arguments, project: &Project, rules: &Rules, notes: &mut Vec
         config.rules.extend(added_rule(written, project, rules)?);
     }
 
+    for text in given.list("deny").iter().filter_map(Value::as_str) {
+        config.allow.push(Allowance::parse_at(Level::Deny, text)?);
+    }
+
     let mut settings = config.freeze()?;
+    settings.proof = rules.settings.proof.clone();
+    match given.get("failFirst").and_then(Value::as_bool) {
+        Some(true) => settings.proof.fail_first = true,
+        Some(false) if settings.proof.fail_first => {
+            notes.push("the project asks for failFirst, which holds".to_owned())
+        }
+        _ => {}
+    }
     // Among the shared rules, a baseline would excuse the very failures that they were added for.
     let added = settings.rules.split_off(shared);
     settings.phases.iter_mut().for_each(|phase| phase.rules.extend(added.iter().cloned()));

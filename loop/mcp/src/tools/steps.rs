@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use common::text;
 use iterate::config::Settings;
-use iterate::{Control, Loop, Occasion, Problem, Standing, Status, Verdict, results};
+use iterate::{Control, Loop, Problem, Standing, results};
 use serde_json::{Value, json};
 
 use super::arguments::Arguments;
@@ -13,8 +13,6 @@ use super::{findings, schema};
 use crate::project::Project;
 
 const CONTEXT_KEPT: usize = 16 * 1024;
-/// The journal's note of how many validations a human has already answered for.
-const VALIDATIONS_EXCUSED: &str = "mcp.validationsExcused";
 
 pub const VALIDATE: Tool = Tool {
     name: "iteration_validate",
@@ -159,25 +157,10 @@ pub fn guarded<T>(
 fn validate(arguments: &Arguments, context: &Context) -> Result<Outcome, String> {
     let mut open = open(arguments, context.project)?;
     guarded(&open.state().settings.clone(), context, |control| {
-        open.validate(arguments.text("agentOutput").unwrap_or_default(), control)?;
-        hold_to_cap(&mut open, context.project)
+        open.validate(arguments.text("agentOutput").unwrap_or_default(), control)
     })?;
     let all = open.state().last.as_ref().map_or(0, |last| last.records().len());
     Ok(findings::noting_unlisted(results::validated(&open), all).into())
-}
-
-/// A caller that never calls `iteration_next` stays in iteration 1, so its validations are counted too.
-fn hold_to_cap(open: &mut Loop, project: &Project) -> Result<(), Problem> {
-    let state = open.state();
-    let cap = project.rules().map_or(0, |rules| rules.settings.max_iterations).max(state.cap());
-    let made = state.rows.iter().filter(|row| row.occasion == Occasion::Turn).count();
-    let excused: usize = state.notes.get(VALIDATIONS_EXCUSED).and_then(|count| count.parse().ok()).unwrap_or(0);
-    let goes_on = state.last.as_ref().is_some_and(|last| matches!(last.verdict, Verdict::Continue { .. }));
-    if state.status != Status::Running || !goes_on || made.saturating_sub(excused) < cap as usize {
-        return Ok(());
-    }
-    open.escalate(&format!("Maximum iterations ({cap}) reached, counting each validation as one"))?;
-    open.note(VALIDATIONS_EXCUSED, &made.to_string())
 }
 
 fn next(arguments: &Arguments, context: &Context) -> Result<Outcome, String> {

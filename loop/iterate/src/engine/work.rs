@@ -1,0 +1,148 @@
+//! Which of the differences between two trees are work, and what is said when there is none.
+
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use common::{Record, Severity, paths};
+use tamper::code::{NO_CHANGE, WORK_ELSEWHERE};
+use tree::{FileChange, Place};
+
+use super::open_loop::Loop;
+use super::own_output::OwnOutput;
+use super::settling::is_source;
+use super::task_list;
+use crate::journal::Home;
+
+const FILES_NAMED: usize = 5;
+/// How many earlier trees are compared file by file, so that a turn's cost does not grow with the loop.
+const TREES_RECALLED: usize = 4;
+
+pub struct Work<'a> {
+    open: &'a Loop,
+    own_output: LazyCell<OwnOutput>,
+    /// The rules' output, and our own where it has been met.
+    pub not_work: BTreeSet<String>,
+}
+
+impl<'a> Work<'a> {
+    pub fn of(open: &'a Loop) -> Work<'a> {
+        Work { open, own_output: LazyCell::new(OwnOutput::find), not_work: open.state.ledger.not_work.clone() }
+    }
+
+    pub fn without_own_output(&self, mut files: Vec<String>) -> Vec<String> {
+        files.retain(|file| !self.is_own_output(file));
+        files
+    }
+
+    /// Whether nothing differs but our own output. An edit of the rules' output counts: a test may read it.
+    pub fn is_untouched(&self, from: &str, to: &str) -> bool {
+        self.open.trees.differing(from, to).is_some_and(|files| files.iter().all(|file| self.is_own_output(file)))
+    }
+
+    /// What the agent printed is no change to the project. A tamper finding stands wherever it is.
+    pub fn is_about_own_output(&self, record: &Record) -> bool {
+        record.severity == Severity::FatalSafety && record.file.as_ref().is_some_and(|file| self.is_own_output(file))
+    }
+
+    /// The files that the agent changed, as a short phrase. `None` if there are none.
+    pub fn phrase(&mut self, from: &str, to: &str) -> Option<String> {
+        // The tree that the rules left is not kept, and the names are only a courtesy.
+        let Some(files) = self.open.trees.differing(from, to) else { return Some("some files".to_owned()) };
+        let (own, files): (Vec<String>, Vec<String>) = files.into_iter().partition(|file| self.is_own_output(file));
+        self.not_work.extend(own);
+        (!files.is_empty()).then(|| named(&files))
+    }
+
+    /// Whether the project is as it has not been before in this loop.
+    pub fn is_new(&self, tree: &str) -> bool {
+        let state = &self.open.state;
+        let recent = state.rows.iter().rev().take(TREES_RECALLED).map(|row| &row.tree);
+        let mut earlier = state.last.iter().map(|last| &last.tree_after).chain(recent);
+        let is_alike = |earlier: &String| self.between(earlier, tree).is_some_and(|files| files.is_empty());
+        !state.trees_seen.contains(tree) && (self.not_work.is_empty() || !earlier.any(is_alike))
+    }
+
+    /// `WORK_ELSEWHERE`, or where a pass would stand `NO_CHANGE`, if no work has been done here since the start.
+    pub fn absence(&self, tree: &str, is_pass: bool) -> Result<Option<Record>, String> {
+        let Some(start) = self.open.state.start_tree() else { return Ok(None) };
+        let Some(files) = self.between(start, tree).filter(|files| is_pass || files.is_empty()) else {
+            return Ok(None);
+        };
+        let files = self.outside_other_worktrees(files)?;
+        if !files.is_empty() && !self.are_task_lists((start, tree), &files)? {
+            return Ok(None);
+        }
+        let nothing = match files.is_empty() {
+            true => "no file was changed".to_owned(),
+            false => format!("only the task list was changed: {}", named(&files)),
+        };
+        let places = self.elsewhere()?;
+        if places.is_empty() {
+            return Ok(is_pass.then(|| Record::new(Severity::Warning, NO_CHANGE, nothing)));
+        }
+        let message = format!(
+            "there is new work in {}, but the rules judge {}, where {nothing}; bring the work there",
+            named(&places),
+            self.open.state.settings.root.display()
+        );
+        Ok(Some(Record::new(Severity::Error, WORK_ELSEWHERE, message)))
+    }
+
+    fn between(&self, from: &str, to: &str) -> Option<Vec<String>> {
+        let mut files = self.open.trees.differing(from, to)?;
+        files.retain(|file| !self.not_work.contains(file) && !self.is_own_output(file));
+        Some(files)
+    }
+
+    fn is_own_output(&self, file: &str) -> bool {
+        !is_source(file) && self.own_output.holds(&self.path_of(file))
+    }
+
+    /// Another worktree may lie inside the project.
+    fn outside_other_worktrees(&self, mut files: Vec<String>) -> Result<Vec<String>, String> {
+        if let Some(repo) = self.open.home.repo.as_ref().filter(|_| !files.is_empty()) {
+            let mut inner = repo.other_worktrees()?;
+            inner.retain(|folder| folder.starts_with(repo.root()));
+            files.retain(|file| !inner.iter().any(|folder| self.path_of(file).starts_with(folder)));
+        }
+        Ok(files)
+    }
+
+    fn are_task_lists(&self, (from, to): (&str, &str), files: &[String]) -> Result<bool, String> {
+        let is_all_prose = files.iter().all(|file| tamper::kinds::is_prose(file));
+        let Some(repo) = self.open.home.repo.as_ref().filter(|_| is_all_prose) else { return Ok(false) };
+        let is_upkeep = |change: &FileChange| {
+            task_list::is_upkeep(
+                change.before.as_deref().unwrap_or_default(),
+                change.after.as_deref().unwrap_or_default(),
+            )
+        };
+        let lists: Vec<PathBuf> =
+            repo.changes(from, to)?.into_iter().filter(is_upkeep).map(|list| repo.root().join(list.path)).collect();
+        Ok(files.iter().all(|file| lists.contains(&self.path_of(file))))
+    }
+
+    fn path_of(&self, file: &str) -> PathBuf {
+        paths::normalize(&self.open.state.settings.root.join(file))
+    }
+
+    fn elsewhere(&self) -> Result<Vec<String>, String> {
+        let state = &self.open.state;
+        let Some((repo, at_start)) = self.open.home.repo.as_ref().zip(state.elsewhere.as_ref()) else {
+            return Ok(Vec::new());
+        };
+        // Loops run side by side in separate worktrees, and each has its own agent.
+        let has_own_loop = |folder: &Path| Home::of(folder).is_ok_and(|home| home.was_used_since(state.started_at));
+        let places = repo.work_since(at_start)?.into_iter();
+        let places = places.filter(|place| !matches!(place, Place::Worktree(folder) if has_own_loop(folder)));
+        Ok(places.map(|place| place.to_string()).collect())
+    }
+}
+
+fn named(items: &[String]) -> String {
+    match items.split_at_checked(FILES_NAMED) {
+        Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => items.join(", "),
+    }
+}
