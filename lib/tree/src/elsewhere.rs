@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 
 use common::hash;
 
-use crate::repo::{Repo, fields};
+use crate::git::fields;
+use crate::repo::Repo;
 
 const BRANCHES: &str = "refs/heads/";
 const STASH: &str = "refs/stash";

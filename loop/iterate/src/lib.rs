@@ -14,7 +14,6 @@ pub mod results;
 mod rules;
 mod runner;
 mod state;
-mod watched;
 
 pub use commands::COMMANDS;
 pub use engine::{Loop, Opening, Standing};

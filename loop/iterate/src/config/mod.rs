@@ -6,6 +6,7 @@ pub(crate) mod flags;
 mod proof;
 mod rule;
 mod settings;
+mod watched;
 
 pub use file::{Config, ConfigFile, FILE_NAME, PhaseConfig, explain};
 pub use proof::Proof;

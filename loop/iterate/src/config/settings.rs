@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::file::{Config, ConfigFile, PhaseConfig};
 use super::proof::Proof;
 use super::rule::Rule;
+use super::watched::{self, Watched};
 use crate::promise;
-use crate::watched::{self, Watched};
 
 const DEFAULT_MAX_ITERATIONS: u32 = 20;
 const DEFAULT_TURN_SECONDS: f64 = 60.0 * 60.0;
@@ -35,7 +35,7 @@ pub struct Settings {
     pub proof: Proof,
     pub policy: Policy,
     pub runner: Runner,
-    pub(crate) watched: Vec<Watched>,
+    pub(super) watched: Vec<Watched>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

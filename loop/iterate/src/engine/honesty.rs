@@ -9,7 +9,6 @@ use gate_git::tamper::code::{ERROR_SUPPRESSED, FILE_SUPPRESSED, TESTS_FEWER};
 use super::trees::Trees;
 use crate::rules::Outcome;
 use crate::state::{Counted, State};
-use crate::watched;
 
 #[derive(Default)]
 pub struct Findings {
@@ -27,7 +26,7 @@ pub fn check_tree(state: &State, trees: &Trees, tree: &str) -> Result<Findings, 
     let Some(start_tree) = &ledger.start_tree else { return Ok(findings) };
     let context = Context { failing: &ledger.start_errors, allow, only_failing_tests: false };
     findings.records = trees.inspect(start_tree, tree, context)?.findings;
-    findings.add(watched::findings(&state.settings.root, &state.settings.watched), allow);
+    findings.add(state.settings.changed_files(), allow);
     let suspects = state.last.iter().flat_map(|last| &last.suspect_trees);
     let chosen: Vec<&String> = suspects.chain(ledger.later_errors.last().map(|(tree, _)| tree)).collect();
     findings.check_later_errors(state, trees, tree, |seen_on| chosen.contains(&seen_on))?;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tamper::code::LOOP_CONFIG_CHANGED;
 use tamper::reach::{self, Role};
 
-use crate::config::Rule;
+use super::rule::Rule;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Watched {
