@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 
-from bench import checkers, comparing, filters, gates, page, runner, startup
+from bench import checkers, comparing, filters, gates, outcomes, page, runner, startup
 from bench.programs import Trouble
 from bench.rows import MISSES, Row
 
@@ -14,6 +14,7 @@ GROUPS: dict[str, Callable[[], Iterator[Row]]] = {
     "startup": startup.rows,
     "checkers": checkers.many_files,
     "one-file": checkers.one_file,
+    "outcomes": outcomes.rows,
     "delta": comparing.rows,
     "gates": gates.rows,
     "runner": runner.rows,

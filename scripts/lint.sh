@@ -17,6 +17,8 @@ cargo clippy --locked --all-targets -- -D warnings
 on 'shellcheck -x' '*.sh' .ci/run
 on 'ruff check --no-cache --line-length 120' '*.py'
 on 'mypy --strict --cache-dir .tools/mypy-cache --explicit-package-bases' '*.py' ':!tests'
+on 'phpcs -q --standard=PSR12' '*.php' ':!tests'
+on '-n1 php -l' '*.php' ':!tests'
 cp scripts/tools/eslint.config.mjs .tools/
 on 'eslint --max-warnings 0 --config .tools/eslint.config.mjs' '*.js' '*.cjs' '*.mjs'
 on 'tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --module node20 --target es2022

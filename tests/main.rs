@@ -14,6 +14,7 @@ mod install;
 mod layout;
 mod manual;
 mod mcp;
+mod outcomes;
 mod pipe;
 mod properties;
 mod rebank;

@@ -1,5 +1,6 @@
 //! JavaScript tools' output as records.
 
+mod ask;
 mod check;
 mod esbuild;
 mod linters;
@@ -13,6 +14,7 @@ pub mod ts_codes;
 use common::cli::{Flag, Spec, Tool};
 use common::{Record, Severity};
 use rebank_core::DialectKind;
+use rebank_core::ask::Question;
 use rebank_core::files::{Language, Toolchain};
 use rebank_core::filter::{self, Filter};
 
@@ -32,6 +34,9 @@ pub const DIALECTS: &[DialectKind] = &[
     DialectKind::of::<linters::OneLine>("JavaScript linters"),
 ];
 
+/// Asks `node --test`, jest, vitest and mocha for their outcomes.
+pub const QUESTION: Question = ask::ask;
+
 pub const LANGUAGE: Language = Language {
     name: "JavaScript",
     extensions: &["js", "mjs", "cjs", "jsx"],
@@ -45,7 +50,7 @@ pub const LANGUAGE: Language = Language {
 
 const FILTER: Filter = Filter { name: "rebank-js", dialects: &[DIALECTS], languages: &[&LANGUAGE] };
 
-pub const TOOL: Tool = Tool { spec: &SPEC, run: |args| FILTER.run(args) };
+pub const TOOL: Tool = Tool { spec: &SPEC, run: |args| FILTER.run_asking(&[QUESTION], args) };
 
 const SPEC: Spec = Spec {
     name: FILTER.name,

@@ -1,5 +1,6 @@
 //! PHP tools' output as records.
 
+mod ask;
 mod check;
 mod php;
 mod phpcs;
@@ -8,6 +9,7 @@ mod stack;
 
 use common::cli::{Flag, Spec, Tool};
 use rebank_core::DialectKind;
+use rebank_core::ask::Question;
 use rebank_core::files::{Language, Toolchain};
 use rebank_core::filter::{self, Filter};
 
@@ -16,6 +18,9 @@ pub const DIALECTS: &[DialectKind] =
     &[DialectKind::of::<phpunit::Phpunit>("PHPUnit"), PHP, DialectKind::of::<phpcs::Phpcs>("phpcs")];
 
 const PHP: DialectKind = DialectKind::of::<php::Php>("php");
+
+/// Asks PHPUnit for its outcomes.
+pub const QUESTION: Question = ask::ask;
 
 pub const LANGUAGE: Language = Language {
     name: "PHP",
@@ -30,7 +35,7 @@ pub const LANGUAGE: Language = Language {
 
 const FILTER: Filter = Filter { name: "rebank-php", dialects: &[DIALECTS], languages: &[&LANGUAGE] };
 
-pub const TOOL: Tool = Tool { spec: &SPEC, run: |args| FILTER.run(args) };
+pub const TOOL: Tool = Tool { spec: &SPEC, run: |args| FILTER.run_asking(&[QUESTION], args) };
 
 const SPEC: Spec = Spec {
     name: FILTER.name,

@@ -15,7 +15,8 @@
 //! ```
 
 use common::Record;
-use rebank_core::{Claim, Dialect, Line, Out, leading_number};
+use common::outcome::Outcome;
+use rebank_core::{Claim, Dialect, Line, Listing, Out, leading_number};
 
 use crate::stack::{Frame, Stack, SyntaxErrors};
 use crate::words::{add_line, is_dotted_name, report_unnamed};
@@ -40,6 +41,10 @@ pub struct Unittest {
     /// Tests that `-v` showed to start.
     begun: u64,
     reported: u64,
+    listing: Listing,
+    /// The test that `-v` has named, until its verdict comes.
+    running: Option<String>,
+    listed: u64,
     syntax_errors: SyntaxErrors,
 }
 
@@ -88,12 +93,32 @@ impl Unittest {
     }
 
     fn read_progress(&mut self, text: &str, out: &mut Out) {
+        if out.wants_outcomes() {
+            self.list(text, out);
+        }
         if is_verbose_start(text) {
             self.start(out);
             self.begun += 1;
             self.passed += u64::from(text.ends_with(") ... ok"));
         } else if text.ends_with(['.', 's']) && text.bytes().all(|mark| b".sFExu".contains(&mark)) {
             self.passed = text.bytes().filter(|&mark| mark == b'.').count() as u64;
+        }
+    }
+
+    fn list(&mut self, text: &str, out: &mut Out) {
+        if is_verbose_start(text) {
+            self.running = text.split_inclusive(')').next().map(str::to_owned);
+        }
+        // What a test prints comes between the dots and the verdict.
+        let outcome = match text.split_once(" ... ").map_or(text, |(_, verdict)| verdict) {
+            "ok" => Outcome::Passed,
+            "FAIL" | "ERROR" | "unexpected success" => Outcome::Failed,
+            verdict if verdict == "expected failure" || verdict.starts_with("skipped ") => Outcome::Skipped,
+            _ => return,
+        };
+        if let Some(id) = self.running.take() {
+            self.listed += 1;
+            self.listing.add(outcome, out, |_| id);
         }
     }
 
@@ -169,6 +194,9 @@ impl Unittest {
             out.tests_started();
         }
         out.tests_finished(total.saturating_sub(skipped).max(self.passed.min(total)), skipped);
+        if self.listed >= total {
+            self.listing.close(out);
+        }
         *self = Unittest::default();
         Claim::Line
     }

@@ -27,7 +27,7 @@ pub const SYNTAX_ALONE: Language = Language { check: check::syntax::check, ..LAN
 const FILTER: Filter =
     Filter { name: "rebank-ts", dialects: &[DIALECTS, rebank_js::DIALECTS], languages: &[&LANGUAGE] };
 
-pub const TOOL: Tool = Tool { spec: &SPEC, run: |args| FILTER.run(args) };
+pub const TOOL: Tool = Tool { spec: &SPEC, run: |args| FILTER.run_asking(&[rebank_js::QUESTION], args) };
 
 const SPEC: Spec = Spec {
     name: FILTER.name,

@@ -47,7 +47,7 @@ const INTERFACE_ERRORS: [(&str, &[&str]); 8] = [
     ),
 ];
 /// How runners start to say the same in their own words.
-const INTERFACE_WORDS: [&str; 3] = ["fixture '", "Cannot find module ", "Property `"];
+const INTERFACE_WORDS: [&str; 2] = ["fixture '", "Cannot find module "];
 /// What is missing on these is a value that the code failed to give, not a name.
 const PLAIN_VALUES: [&str; 9] =
     ["'NoneType'", "'str'", "'int'", "'float'", "'bool'", "'list'", "'tuple'", "'dict'", "'bytes'"];

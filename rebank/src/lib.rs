@@ -32,7 +32,7 @@ pub const DIALECTS: Dialects = &[
 pub const LANGUAGES: &[&Language] =
     &[&rebank_js::LANGUAGE, &rebank_ts::LANGUAGE, &rebank_py::LANGUAGE, &rebank_php::LANGUAGE];
 
-const QUESTIONS: &[Question] = &[rebank_py::QUESTION];
+const QUESTIONS: &[Question] = &[rebank_py::QUESTION, rebank_js::QUESTION, rebank_php::QUESTION, go::ask, rust::ask];
 
 /// Whether runners are asked for outcomes through the environment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

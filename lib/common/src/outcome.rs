@@ -63,7 +63,7 @@ impl<'a> Tests<'a> {
         let exact = |id: &str| self.0.get(shortened(id).as_deref().unwrap_or(id)).copied();
         // node's own reporters name the file only of a test that fails.
         let without_file = || exact(id.strip_prefix(file_in_id(id)?)?.strip_prefix(" > ")?);
-        exact(id).or_else(without_file).or_else(|| wholes(id).find_map(exact))
+        exact(id).or_else(without_file).or_else(|| wholes(id).find_map(exact)).or_else(|| exact(&data_set(id)?))
     }
 
     /// The test whose failure this is.
@@ -93,9 +93,19 @@ fn wholes(id: &str) -> impl Iterator<Item = &str> {
             !name.contains(' ') && !rest.contains(' ') && rest.contains('.') && rest.ends_with(')')
         })
     };
-    let starts_values = |at: &usize| [" (", " [", " with data ("].iter().any(|start| id[*at..].starts_with(start));
+    let starts_values = |at: &usize| [" (", " ["].iter().any(|start| id[*at..].starts_with(start));
     let wholes = id.rmatch_indices(' ').map(|(at, _)| at).filter(starts_values).map(|at| &id[..at]);
     wholes.filter(move |whole| whole.contains(".py::") || whole.contains(" with data set ") || is_unittest(whole))
+}
+
+/// Later versions of PHPUnit head a failure `T::test#0 with data (1)` or `T::test@name with data (1)`.
+fn data_set(id: &str) -> Option<String> {
+    let (named, _) = id.split_once(" with data (")?;
+    let (test, set) = named.split_at(named.find(['#', '@'])?);
+    Some(match set.strip_prefix('@') {
+        Some(name) => format!("{test} with data set \"{name}\""),
+        None => format!("{test} with data set {set}"),
+    })
 }
 
 /// What stands for an id whose line would not fit one write.
@@ -120,6 +130,7 @@ mod tests {
             ("t.py::a [why] (i=2)", Some(0)),
             ("test_a (t.T.test_a) (i=2)", Some(1)),
             ("T::testA with data set #0 (1, 'a (b')", Some(2)),
+            ("T::testA#0 with data (1)", Some(2)),
             ("a.test.js > cart > adds", Some(3)),
             (&long, Some(5)),
             (&format!("{long}y"), None),

@@ -20,6 +20,8 @@ use crate::{Folders, Out};
 #[derive(Deserialize)]
 struct Answer {
     runner: String,
+    /// Another dialect that may read this runner's output.
+    format: Option<String>,
     tests: Option<Vec<Test>>,
     /// For a runner that prints paths from its working folder, which the output may not show.
     folder: Option<String>,
@@ -32,17 +34,23 @@ struct Test {
     file: Option<String>,
 }
 
+impl Answer {
+    fn is_read_by(&self, dialect: &str) -> bool {
+        self.runner == dialect || self.format.as_deref() == Some(dialect)
+    }
+}
+
 /// Puts each runner's answers in the place of what its output told. Returns the runners that never ended a run.
 pub fn take(file: &Path, is_clean: bool, out: &mut Out) -> Vec<String> {
     let (Some(mut answers), Some(told)) = (read(file), &mut out.told) else { return Vec::new() };
-    let has_answered = |runner: &str| answers.iter().any(|answer| answer.runner == runner);
+    let has_answered = |runner: &str| answers.iter().any(|answer| answer.is_read_by(runner));
     told.runs.retain(|(runner, _)| !has_answered(runner));
     // A runner without a shim cannot hide the question from its tests. It does hide the output of what they start.
     if out.runs.iter().any(|runs| !has_answered(runs.runner)) {
-        answers.retain(|answer| out.runs.iter().any(|runs| runs.runner == answer.runner));
+        answers.retain(|answer| out.runs.iter().any(|runs| answer.is_read_by(runs.runner)));
     }
     let mut unended: BTreeMap<String, i64> = BTreeMap::new();
-    for Answer { runner, tests, folder } in answers {
+    for Answer { runner, tests, folder, .. } in answers {
         *unended.entry(runner).or_default() += if tests.is_some() { -1 } else { 1 };
         // A command that passes in spite of a run's failures does not rest on that run.
         let counts = |tests: &Vec<Test>| !is_clean || tests.iter().all(|test| test.outcome != Outcome::Failed);

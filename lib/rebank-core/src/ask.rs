@@ -100,8 +100,8 @@ fn variable(command: &Command, name: &str) -> Option<OsString> {
 
 fn scripts(shown: &str, root: &Path, folder: &Path) -> String {
     let read = |file: &str| paths::source_text(root, file);
-    let names = shown.split([' ', '\'', '"', ';']).chain(["Makefile", "package.json"]);
-    let texts = names.filter_map(|name| read(&folder.join(name).to_string_lossy()));
+    let folder = folder.strip_prefix(root).unwrap_or(Path::new("")).to_string_lossy();
+    let texts = tamper::reach::files(shown, &folder, &read).into_iter().filter_map(|reached| read(&reached.path));
     texts.chain([shown.to_owned()]).collect::<Vec<_>>().join("\n")
 }
 

@@ -1,7 +1,7 @@
 //! The tests that one run's output names. They count only if they are all there: were a test known while it fails and
 //! unknown once it passes, mending it would look like deleting it.
 
-use common::outcome::{self, Outcome, TestOutcome};
+use common::outcome::{self, Outcome, TestOutcome, Tests};
 
 use crate::Out;
 
@@ -14,7 +14,7 @@ pub struct Listing {
 impl Listing {
     /// `id` is called only if outcomes are wanted.
     pub fn add(&mut self, outcome: Outcome, out: &mut Out, id: impl FnOnce(&Out) -> String) {
-        if out.told.is_none() {
+        if !out.wants_outcomes() {
             return;
         }
         let mut test = TestOutcome::new(out.folders.without_root(&id(out)), outcome);
@@ -25,9 +25,18 @@ impl Listing {
         }
     }
 
-    /// Ends a run whose summary counts this many passes. With none, nothing shows that passes would be named.
+    /// For a runner whose ids are unique, and that may report on one test twice, as for its teardown.
+    pub fn keep_worst_of_each(&mut self) {
+        self.tests = Tests::of(&self.tests).iter().cloned().collect();
+    }
+
+    /// Ends a run whose summary counts this many passes.
     pub fn close_if_passed(&mut self, passed: u64, out: &mut Out) {
-        if passed > 0 && self.passed == passed { self.close(out) } else { *self = Listing::default() }
+        if self.passed == passed { self.close(out) } else { *self = Listing::default() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.tests.is_empty()
     }
 
     /// Ends a run in a format that names every test.

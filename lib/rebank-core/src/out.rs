@@ -125,6 +125,11 @@ impl Out {
         self.signs.get(stretch) == Some(&true)
     }
 
+    /// Whether a `Listing` would be used.
+    pub fn wants_outcomes(&self) -> bool {
+        self.told.is_some()
+    }
+
     /// The command that is being run. Empty for output on stdin.
     pub fn command(&self) -> &str {
         &self.command

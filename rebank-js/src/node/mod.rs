@@ -1,7 +1,9 @@
 //! What node itself prints: an error that ended the program, and the reports of `node --test`.
 
 pub mod crash;
+mod files;
 mod spec;
+mod spec_title;
 mod tap;
 mod tap_entry;
 

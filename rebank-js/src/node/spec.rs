@@ -17,9 +17,12 @@
 
 use std::collections::VecDeque;
 
+use common::outcome::Outcome;
 use common::{Record, text};
-use rebank_core::{Claim, Line, Out, Place, Spot};
+use rebank_core::{Claim, Line, Listing, Out, Place, Spot};
 
+use super::files::{self, Passed};
+use super::spec_title::Title;
 use super::tap_entry::{Summary, is_late_error, note_stray_count, test_id};
 use crate::runners::ledger::MAX_KEPT;
 use crate::source;
@@ -46,6 +49,9 @@ pub struct Spec {
     has_listed: bool,
     declared_at: Option<Spot>,
     entry: Option<Entry>,
+    listing: Listing,
+    /// Passing results that stand for no test.
+    hollow: u64,
 }
 
 struct Failed {
@@ -61,13 +67,6 @@ struct Entry {
     name: Option<String>,
     declared_at: Option<Spot>,
     thrown: Thrown,
-}
-
-/// A test's line, after its mark.
-struct Title<'a> {
-    name: &'a str,
-    is_timed: bool,
-    is_todo: bool,
 }
 
 /// The test file that this line of the tree fails as a whole.
@@ -165,6 +164,9 @@ impl Spec {
             self.suites.push((indent, name.into_owned()));
             return Claim::Line;
         }
+        if !is_suite && mark != "▶" && (mark != "✖" || is_todo) {
+            self.list_unfailed(&name, if mark == "✔" && !is_todo { Outcome::Passed } else { Outcome::Skipped }, out);
+        }
         if mark != "✖" {
             return Claim::Line;
         }
@@ -182,6 +184,17 @@ impl Spec {
         Claim::Block
     }
 
+    fn list_unfailed(&mut self, name: &str, outcome: Outcome, out: &mut Out) {
+        match if self.suites.is_empty() && outcome == Outcome::Passed { files::passed(name, out) } else { Passed::Test }
+        {
+            Passed::Nothing => self.hollow += 1,
+            Passed::Script => {}
+            Passed::Test => self.listing.add(outcome, out, |_| {
+                test_id(None, &self.suites.iter().map(|(_, suite)| suite.clone()).collect::<Vec<_>>(), name)
+            }),
+        }
+    }
+
     fn read_summary(&mut self, words: &str, out: &mut Out) -> Claim {
         if words.strip_prefix("tests ").is_some_and(|count| count.parse::<u64>().is_ok()) {
             self.summary = Some(Summary::default());
@@ -194,7 +207,7 @@ impl Spec {
             return Claim::No;
         }
         if words.starts_with("duration_ms ") {
-            out.tests_finished(summary.ran(), summary.skipped);
+            out.tests_finished(summary.ran().saturating_sub(self.hollow), summary.skipped);
             self.owes_record = summary.failed > 0 && self.crashed.is_empty();
             self.running = false;
         }
@@ -225,13 +238,17 @@ impl Spec {
             return;
         }
         let in_tree = self.unexplained.iter().position(|failed| failed.name == name);
-        let suites = in_tree.and_then(|at| self.unexplained.remove(at)).map(|failed| failed.suites).unwrap_or_default();
+        let failed = in_tree.and_then(|at| self.unexplained.remove(at));
+        let (suites, is_suite) = failed.map(|failed| (failed.suites, failed.is_suite)).unwrap_or_default();
         if message == "'test failed'" && source::is_script(&name) {
             if !self.crashed.contains(&name) {
                 self.file_crashed(&name, &thrown, out);
             }
         } else {
             let id = test_id(declared_at.as_ref(), &suites, &name);
+            if !is_suite {
+                self.listing.add(Outcome::Failed, out, |_| id.clone());
+            }
             let record = thrown.as_test_failure(&id, declared_at, out);
             out.emit(record);
         }
@@ -240,7 +257,11 @@ impl Spec {
 
     /// Reports the failures whose errors never came, and forgets the run.
     fn end_run(&mut self, out: &mut Out) {
-        let Spec { unexplained, crashed, mut owes_record, running, summary, .. } = std::mem::take(self);
+        let Spec { unexplained, crashed, mut owes_record, running, summary, has_tree, mut listing, .. } =
+            std::mem::take(self);
+        if has_tree && summary.is_some() {
+            listing.close(out);
+        }
         let was_run = running || summary.is_some();
         for failed in unexplained.iter().filter(|failed| was_run && !failed.is_suite && !crashed.contains(&failed.name))
         {
@@ -250,22 +271,5 @@ impl Spec {
         if owes_record {
             out.emit(crate::runners::ledger::unnamed_failure());
         }
-    }
-}
-
-impl Title<'_> {
-    /// `name (1.25ms) # why`. mocha's times are whole numbers.
-    fn of(text: &str) -> Title<'_> {
-        let timed = text.rmatch_indices("ms)").find_map(|(at, _)| {
-            let directive = &text[at + "ms)".len()..];
-            let before = text[..at].trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-            let is_time = text[before.len()..at].contains('.') && (directive.is_empty() || directive.starts_with(" #"));
-            Some(Title {
-                name: before.strip_suffix(" (").filter(|_| is_time)?,
-                is_timed: true,
-                is_todo: !directive.is_empty(),
-            })
-        });
-        timed.unwrap_or(Title { name: text, is_timed: false, is_todo: false })
     }
 }

@@ -15,10 +15,12 @@
 //! # fail 1
 //! ```
 
+use common::outcome::Outcome;
 use common::{Record, text};
-use rebank_core::{Claim, Dialect, Line, Out, leading_number};
+use rebank_core::{Claim, Dialect, Line, Listing, Out, leading_number};
 
 use super::crash::{Crash, Watcher};
+use super::files::{self, Passed};
 use super::tap_entry::{Details, Summary, is_late_error, note_stray_count, test_id};
 use crate::runners::ledger::unnamed_failure;
 use crate::source;
@@ -50,12 +52,19 @@ struct Run {
     watcher: Watcher,
     crash: Option<Box<Crash>>,
     late_error: Option<String>,
+    listing: Listing,
+    /// Passing results that stand for no test.
+    hollow: u64,
+    /// node announces each test, which other producers do not.
+    is_nodes: bool,
+    /// The indent of the last result, which is deeper than its parent's that follows.
+    last_indent: usize,
 }
 
 struct Entry {
     indent: usize,
-    /// `None` unless it failed.
-    name: Option<String>,
+    name: String,
+    outcome: Outcome,
     details: Details,
 }
 
@@ -90,7 +99,10 @@ impl Dialect for Tap {
             out.emit(unnamed_failure());
         }
         if run.is_complete() {
-            out.tests_finished(summary.ran(), summary.skipped.max(run.counted.skipped));
+            out.tests_finished(summary.ran().saturating_sub(run.hollow), summary.skipped.max(run.counted.skipped));
+            if run.is_declared || run.plan == Some(run.top_level_results) {
+                run.listing.close(out);
+            }
         }
     }
 }
@@ -137,10 +149,10 @@ impl Run {
         let is_excused = directive
             .get(..4)
             .is_some_and(|word| ["skip", "todo"].iter().any(|known| word.eq_ignore_ascii_case(known)));
-        let count = match (is_excused, passed) {
-            (true, _) => &mut self.counted.skipped,
-            (_, true) => &mut self.counted.passed,
-            (_, false) => &mut self.counted.failed,
+        let (count, outcome) = match (is_excused, passed) {
+            (true, _) => (&mut self.counted.skipped, Outcome::Skipped),
+            (_, true) => (&mut self.counted.passed, Outcome::Passed),
+            (_, false) => (&mut self.counted.failed, Outcome::Failed),
         };
         // vitest gives a suite's result before its tests, which follow in braces.
         let is_suite = title.ends_with(" {");
@@ -151,8 +163,10 @@ impl Run {
         if is_suite {
             self.enter_suite(name, indent);
         }
-        let name = (!passed && !is_excused && !is_suite).then(|| unescape(name));
-        self.entry = Some(Entry { indent, name, details: Details::default() });
+        let mut details = Details::default();
+        details.is_suite = is_suite;
+        details.blames_subtests = is_suite;
+        self.entry = Some(Entry { indent, name: unescape(name), outcome, details });
     }
 
     fn read_comment(&mut self, comment: &str, indent: usize, out: &mut Out) -> bool {
@@ -164,6 +178,7 @@ impl Run {
             return true;
         }
         if let Some(name) = comment.strip_prefix("Subtest: ") {
+            self.is_nodes = true;
             self.crash = self.watcher.finish().or(self.crash.take());
             self.enter_suite(name, indent);
             return true;
@@ -192,7 +207,11 @@ impl Run {
     fn close_entry(&mut self, out: &mut Out) {
         let Some(entry) = self.entry.take() else { return };
         let crash = self.crash.take();
-        let Entry { name: Some(name), mut details, .. } = entry else { return };
+        let has_subtests = std::mem::replace(&mut self.last_indent, entry.indent) > entry.indent;
+        if entry.outcome != Outcome::Failed {
+            return self.list_unfailed(&entry, has_subtests, out);
+        }
+        let Entry { name, mut details, .. } = entry;
         if details.blames_subtests {
             return;
         }
@@ -211,8 +230,25 @@ impl Run {
             suites.push(self.last_comment.clone());
         }
         let id = test_id(declared_at.as_ref(), &suites, &name);
+        if !details.is_suite {
+            self.listing.add(Outcome::Failed, out, |_| id.clone());
+        }
         let record = details.into_thrown().as_test_failure(&id, declared_at, out);
         out.emit(record);
+    }
+
+    fn list_unfailed(&mut self, entry: &Entry, has_subtests: bool, out: &mut Out) {
+        let may_be_file = self.is_nodes && entry.indent == 0 && entry.outcome == Outcome::Passed && !has_subtests;
+        match if may_be_file && !entry.details.is_suite { files::passed(&entry.name, out) } else { Passed::Test } {
+            Passed::Nothing => self.hollow += 1,
+            Passed::Test if !entry.details.is_suite => self.listing.add(entry.outcome, out, |_| {
+                let tapes_test = Some(&self.last_comment).filter(|comment| !self.is_nodes && !comment.is_empty());
+                let suites: Vec<String> =
+                    self.suites.iter().map(|(_, suite)| suite).chain(tapes_test).cloned().collect();
+                test_id(None, &suites, &entry.name)
+            }),
+            _ => {}
+        }
     }
 }
 

@@ -68,6 +68,7 @@ pub struct Details {
     pub declared_at: Option<Spot>,
     /// It failed only because its subtests did.
     pub blames_subtests: bool,
+    pub is_suite: bool,
     /// It is a test file's own process that failed.
     pub is_process: bool,
     /// It is one assertion of a test, as in tape.
@@ -131,6 +132,7 @@ impl Details {
             "stack" if self.declared_at.is_some() => self.thrown = Thrown::default(),
             "location" => self.declared_at = Place::whole(value).map(|place| Spot::of(place, out)),
             "failureType" => self.blames_subtests = value == "subtestsFailed",
+            "type" => self.is_suite |= value == "suite",
             "exitCode" => self.is_process = true,
             "operator" => self.is_assertion = self.error_name.is_empty(),
             "name" if self.error_name.is_empty() => self.error_name = value.to_owned(),

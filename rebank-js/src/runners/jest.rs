@@ -15,10 +15,12 @@
 //! Tests:       1 failed, 1 total
 //! ```
 
+use common::outcome::Outcome;
 use common::{Record, Severity, code};
 use rebank_core::{Claim, Dialect, Line, Out, Spot};
 
 use super::ledger::{Counts, Ledger, found_no_tests};
+use super::tree::Tree;
 use crate::source;
 use crate::thrown::Thrown;
 
@@ -37,6 +39,9 @@ pub struct Jest {
     /// On a terminal, the summary so far is drawn under the files that are running.
     is_interim: bool,
     failed_suites: Option<u64>,
+    tree: Tree,
+    /// Between a file's line and the next empty one, where `--verbose` lists its tests.
+    in_tree: bool,
 }
 
 enum Entry {
@@ -56,6 +61,9 @@ impl Dialect for Jest {
                 return Claim::Block;
             }
             self.finish(out);
+        }
+        if self.in_tree {
+            self.read_tree(line, out);
         }
         match (line.indent, line.trimmed.as_bytes()) {
             (0 | 1, [b'F' | b'P' | b'R', b'A' | b'U', _, _, b' ', ..]) => self.read_suite(line.trimmed, out),
@@ -111,11 +119,28 @@ impl Jest {
         }
         self.ledger.start(out);
         self.is_interim = verdict == "RUNS";
-        self.suite = (verdict == "FAIL").then(|| {
+        self.in_tree = out.wants_outcomes() && !self.is_interim && !self.repeating;
+        self.suite = (verdict == "FAIL" || self.in_tree).then(|| {
             let (project, file) = source::split_label(named.trim(), "", out);
             (project.to_owned(), out.path(file))
         });
+        self.tree.start_over(self.suite.iter().flat_map(|(project, file)| [project.clone(), file.clone()]));
+        self.suite.take_if(|_| verdict != "FAIL");
         Claim::Block
+    }
+
+    fn read_tree(&mut self, line: &Line, out: &mut Out) {
+        const MARKS: [(&str, Outcome); 4] = [
+            ("✓ ", Outcome::Passed),
+            ("✕ ", Outcome::Failed),
+            ("○ skipped ", Outcome::Skipped),
+            ("✎ todo ", Outcome::Skipped),
+        ];
+        self.in_tree = !line.is_blank() && !line.trimmed.starts_with('●');
+        match MARKS.iter().find_map(|(mark, outcome)| Some((line.trimmed.strip_prefix(mark)?, *outcome))) {
+            Some((title, outcome)) => self.tree.add(line, title, outcome, " › ", out),
+            None => self.tree.enter(line),
+        }
     }
 
     fn read_marked(&mut self, line: &Line) -> Claim {
@@ -143,6 +168,7 @@ impl Jest {
         let failed_suites = self.failed_suites.take().unwrap_or_default();
         if !std::mem::take(&mut self.is_interim) {
             self.ledger.close(Counts::of(tests), failed_suites, out);
+            self.tree.listing.close_if_passed(Counts::of(tests).passed, out);
             *self = Jest::default();
         }
         Claim::Line

@@ -14,6 +14,7 @@ use rebank_core::{Claim, Dialect, Line, Out, Spot, leading_number};
 
 use super::ledger::{Counts, Ledger};
 use super::mocha_opening::Opening;
+use super::mocha_tree::MochaTree;
 use crate::node::crash::Crash;
 use crate::source;
 use crate::thrown::Thrown;
@@ -25,6 +26,7 @@ const MAX_DEPTH: usize = 100;
 pub struct Mocha {
     ledger: Ledger,
     opening: Opening,
+    tree: MochaTree,
     /// The tree showed a failure, and the summary has not yet gone on to say whether there was one.
     has_marked_failure: bool,
     summary: Option<Counts>,
@@ -62,6 +64,12 @@ impl Dialect for Mocha {
             self.ledger.start(out);
         }
         self.has_marked_failure |= self.ledger.is_started() && line.indent >= 2 && line.trimmed.starts_with("1) ");
+        if out.wants_outcomes() {
+            match leading_number(line.trimmed).filter(|(_, words)| words.starts_with(" passing (")) {
+                Some((passed, _)) => self.tree.close(passed.into(), out),
+                None => self.tree.read(line, out),
+            }
+        }
         match line.trimmed.as_bytes() {
             [b'0'..=b'9', ..] if line.indent == 2 => {
                 let Some((passed, words)) = leading_number(line.trimmed) else { return Claim::No };

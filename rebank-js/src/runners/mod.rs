@@ -4,6 +4,8 @@ mod jest;
 pub mod ledger;
 mod mocha;
 mod mocha_opening;
+mod mocha_tree;
+mod tree;
 mod vitest;
 mod vitest_title;
 

@@ -18,11 +18,12 @@
 
 use std::collections::HashMap;
 
+use common::outcome::Outcome;
 use common::{Record, Severity, code};
-use rebank_core::{Claim, Dialect, Line, Out, Owner, Place, Spot, is_absolute};
+use rebank_core::{Claim, Dialect, Line, Listing, Out, Owner, Place, Spot, is_absolute};
 
 use super::ledger::{Counts, Ledger, MAX_KEPT, found_no_tests};
-use super::vitest_title::Title;
+use super::vitest_title::{Title, result};
 use crate::source;
 use crate::thrown::Thrown;
 
@@ -31,6 +32,7 @@ const MAX_PROJECTS: usize = 500;
 #[derive(Default)]
 pub struct Vitest {
     ledger: Ledger,
+    listing: Listing,
     /// The folder that paths start from, with its slash, if it is in the project.
     root: String,
     project_folders: HashMap<String, String>,
@@ -89,6 +91,9 @@ impl Dialect for Vitest {
                 Claim::Line
             }
             (1.., _) if self.ledger.is_started() && line.trimmed.starts_with(['✓', '×', '❯', '↓', '→']) => {
+                if let Some((title, outcome)) = out.wants_outcomes().then(|| result(line.trimmed)).flatten() {
+                    self.list(&title, outcome, out);
+                }
                 Claim::Line
             }
             _ => Claim::No,
@@ -190,6 +195,7 @@ impl Vitest {
             }
             Some(("Tests", tests)) if self.failed_files.is_some() => {
                 self.ledger.close(Counts::of(tests), self.failed_files.take().unwrap_or_default(), out);
+                self.listing.close_if_passed(Counts::of(tests).passed, out);
                 self.summary_line = Some(line.number);
             }
             Some(("Errors", errors)) if follows_tests => {
@@ -216,13 +222,22 @@ impl Vitest {
         self.project_folders.entry(title.project.to_owned()).or_insert(title.folder(&self.root, out)).clone()
     }
 
+    fn file_of(&mut self, title: &Title, out: &Out) -> String {
+        out.path(&rooted(&self.folder_of(title, out), title.file))
+    }
+
+    fn list(&mut self, title: &Title, outcome: Outcome, out: &mut Out) {
+        if let Some(id) = title.id(&self.file_of(title, out)) {
+            self.listing.add(outcome, out, |_| id);
+        }
+    }
+
     fn report(&mut self, title: &Title, thrown: &Thrown, out: &mut Out) {
-        let file = out.path(&rooted(&self.folder_of(title, out), title.file));
-        let Some(names) = title.names else {
+        let file = self.file_of(title, out);
+        let Some(id) = title.id(&file) else {
             let records = thrown.as_load_failure(Some(&file), out);
             return self.ledger.failed_otherwise(records, out);
         };
-        let id = [title.project, if title.project.is_empty() { "" } else { " > " }, &file, names].concat();
         let record = thrown.as_test_failure(&id, Some(Spot::file(file)), out);
         match self.section {
             Some(Section::Tests) => self.ledger.failed_test(&id, record, out),

@@ -10,8 +10,9 @@
 use std::fs;
 use std::path::Path;
 
-use common::input;
-use rebank_core::Out;
+use common::outcome::Outcome;
+use common::{foreign, input};
+use rebank_core::{Out, trailing_number};
 
 use crate::source;
 
@@ -34,6 +35,11 @@ impl Title<'_> {
         Title { project, file, names: rest.starts_with(" > ").then_some(rest) }
     }
 
+    /// The test's id, given the file as a record names it.
+    pub fn id(&self, file: &str) -> Option<String> {
+        Some([self.project, if self.project.is_empty() { "" } else { " > " }, file, self.names?].concat())
+    }
+
     /// The folder at or under `root` that holds the file, with its slash. One named as the project is the best.
     pub fn folder(&self, root: &str, out: &Out) -> String {
         let mut holders = Vec::new();
@@ -49,14 +55,23 @@ impl Title<'_> {
     }
 }
 
+/// A line of the verbose reporter: `✓ test/a.test.js > adds 2ms`.
+pub fn result(text: &str) -> Option<(Title<'_>, Outcome)> {
+    const MARKS: [(&str, Outcome); 3] = [("✓ ", Outcome::Passed), ("× ", Outcome::Failed), ("↓ ", Outcome::Skipped)];
+    let (rest, outcome) = MARKS.iter().find_map(|(mark, outcome)| Some((text.strip_prefix(mark)?, *outcome)))?;
+    let rest = rest.rsplit_once(" (retry x").map_or(rest, |(before, _)| before);
+    let untimed = rest.strip_suffix("ms").and_then(trailing_number).and_then(|(before, _)| before.strip_suffix(' '));
+    let title = Title::of(untimed.unwrap_or(rest).trim_start());
+    source::is_script(title.file).then_some((title, outcome))
+}
+
 fn subfolders(folder: &str, out: &Out) -> Vec<String> {
     let entries = fs::read_dir(out.root().join(out.path(folder))).into_iter().flatten().flatten();
     let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
-    let names = folders.filter_map(|entry| entry.file_name().into_string().ok());
-    let mut found: Vec<String> = names
-        .filter(|name| !name.starts_with('.') && name != "node_modules")
-        .map(|name| format!("{folder}{name}/"))
-        .collect();
+    let own = folders.filter(|entry| foreign::on_disk(out.root(), &entry.path()).is_none());
+    let names = own.filter_map(|entry| entry.file_name().into_string().ok());
+    let mut found: Vec<String> =
+        names.filter(|name| !name.starts_with('.')).map(|name| format!("{folder}{name}/")).collect();
     found.sort();
     found
 }

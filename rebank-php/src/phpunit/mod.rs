@@ -20,7 +20,8 @@ mod entry;
 mod words;
 
 use common::Record;
-use rebank_core::{Claim, Dialect, Line, Out, leading_number};
+use common::outcome::Outcome;
+use rebank_core::{Claim, Dialect, Line, Listing, Out, leading_number};
 
 use entry::{Entry, Kind};
 use words::Totals;
@@ -54,6 +55,7 @@ struct Run {
     suite: String,
     /// TestDox has begun to list the failures again.
     is_repeating: bool,
+    listing: Listing,
 }
 
 impl Dialect for Phpunit {
@@ -167,8 +169,13 @@ impl Phpunit {
             return Claim::Line;
         }
         let Some(run) = &mut self.run else { return Claim::No };
-        if let Some(name) = text.strip_prefix("✘ ").filter(|_| line.indent == 1) {
-            let id = format!("{}: {}", run.suite, words::without_time(name).replace('·', " "));
+        let result = words::testdox_result(text).filter(|_| line.indent == 1);
+        let id = |name| format!("{}: {}", run.suite, words::without_time(name).replace('·', " "));
+        if let Some((name, outcome)) = result.filter(|_| !run.is_repeating) {
+            run.listing.add(outcome, out, |_| id(name));
+        }
+        if let Some((name, Outcome::Failed)) = result {
+            let id = id(name);
             self.entry = Some(Entry::new(if run.is_repeating { Kind::Note } else { Kind::Failure }, &id));
             self.in_testdox = true;
             return Claim::Block;
@@ -202,6 +209,7 @@ impl Phpunit {
         }
         let ran = totals.tests.saturating_sub(totals.skipped).saturating_sub(self.mere_warnings);
         out.tests_finished(ran, totals.skipped);
+        self.run.iter_mut().for_each(|run| run.listing.close(out));
         *self = Phpunit::default();
     }
 

@@ -1,5 +1,6 @@
 //! The single lines that give PHPUnit's output its structure.
 
+use common::outcome::Outcome;
 use rebank_core::{leading_number, trailing_number};
 
 use super::entry::Kind;
@@ -104,6 +105,16 @@ pub fn totals(text: &str) -> Option<Totals> {
         counts.iter().filter(|(name, _)| is_wanted(name)).map(|&(_, count)| u64::from(count)).sum()
     };
     Some(Totals { tests: sum(&["test"]), failed: sum(&["error", "failure"]), skipped: sum(&["skipped", "incomplete"]) })
+}
+
+/// A test's name in TestDox, and what its mark says. A risky test, or one with a warning, has passed.
+pub fn testdox_result(text: &str) -> Option<(&str, Outcome)> {
+    match text.split_once(' ')? {
+        ("✔" | "☢" | "⚠", name) => Some((name, Outcome::Passed)),
+        ("✘", name) => Some((name, Outcome::Failed)),
+        ("↩" | "∅", name) => Some((name, Outcome::Skipped)),
+        _ => None,
+    }
 }
 
 /// A line under a test in TestDox, without the bar that leads it.

@@ -10,20 +10,23 @@ def _start() -> None:
     if folder in sys.path:
         at = sys.path.index(folder)
         # In `PYTHONPATH=src:$PYTHONPATH` we fill a place that would have been empty, which means the working folder.
-        fills_a_place = len(given) > 1 and '"%s",null]' % folder in os.environ.get("BACKPRESSURE_ANSWERS", "")
+        fills_a_place = len(given) > 1 and folder + '",null]' in os.environ.get("BACKPRESSURE_ANSWERS", "")
         sys.path[at : at + 1] = [os.getcwd()] if fills_a_place else []
     if "BACKPRESSURE_ANSWERS" in os.environ:
         with open(os.path.join(folder, "watch.txt"), "rb") as source:
             # Under a name in angle brackets, coverage tools leave it out of the user's figures.
-            exec(compile(source.read(), "<backpressure>", "exec"), {"__name__": "backpressure", "FOLDER": folder})
-    ours = sys.modules.pop(__name__)
+            code = compile(source.read(), "<backpressure>", "exec")
+        exec(code, {"__name__": "backpressure", "FOLDER": folder})  # noqa: S102
+    name = "sitecustomize"
+    ours = sys.modules.pop(name, None)
     try:
-        __import__(__name__)
+        __import__(name)
     except ImportError as error:
-        if error.name != __name__:
+        if error.name != name:
             raise
     finally:
-        sys.modules.setdefault(__name__, ours)
+        if ours:
+            sys.modules.setdefault(name, ours)
 
 
 _start()

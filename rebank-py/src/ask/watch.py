@@ -17,7 +17,7 @@ def hook(module: "Any") -> None:
         if not RUNNERS:
             RUNNERS["__name__"] = "backpressure"
             with open(FOLDER + "/runners.txt", "rb") as source:
-                exec(compile(source.read(), "<backpressure>", "exec"), RUNNERS)
+                exec(compile(source.read(), "<backpressure>", "exec"), RUNNERS)  # noqa: S102
         RUNNERS[HOOKS[module.__name__]](module)
     except (OSError, AttributeError, KeyError):
         pass  # A runner that we cannot hook still runs, and its outcomes are unknown.

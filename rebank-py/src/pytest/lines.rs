@@ -9,6 +9,7 @@ pub struct Counts {
     pub errors: u64,
     /// Expected failures too.
     pub passed: u64,
+    pub expected_failures: u64,
     pub skipped: u64,
     pub only_collected: bool,
 }
@@ -66,6 +67,7 @@ pub fn counts(text: &str) -> Option<Counts> {
             _ => continue,
         };
         *total += u64::from(count);
+        counts.expected_failures += if word == " xfailed" { count.into() } else { 0 };
         is_known = true;
     }
     is_known.then_some(counts)
@@ -179,7 +181,7 @@ fn is_mark(byte: &u8) -> bool {
     matches!(byte, b'.' | b'F' | b'E' | b's' | b'x' | b'X' | b'R' | b'u' | b'y' | b',' | b'-')
 }
 
-fn is_whole_name(name: &str) -> bool {
+pub fn is_whole_name(name: &str) -> bool {
     // xdist appends `@group`.
     !name.contains('[') || name.ends_with(']') || name.rsplit_once(']').is_some_and(|(_, end)| end.starts_with('@'))
 }

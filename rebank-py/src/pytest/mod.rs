@@ -15,6 +15,7 @@
 
 mod failures;
 mod lines;
+mod outcomes;
 mod reports;
 mod run;
 mod section;

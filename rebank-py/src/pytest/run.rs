@@ -5,6 +5,7 @@ use rebank_core::{Claim, Line, Out};
 
 use super::failures::Failures;
 use super::lines::{self, Counts, Kind, Named, is_absolute, is_coverage_failure, is_interruption, marks, title};
+use super::outcomes::Outcomes;
 use super::section::Section;
 use crate::crash::fatal_error;
 
@@ -28,6 +29,7 @@ pub struct Run {
     heading: String,
     section: Section,
     failures: Failures,
+    outcomes: Outcomes,
     summary_named: [bool; 2],
     marks: Counts,
     /// Whether the last row of marks was the final one.
@@ -114,6 +116,7 @@ impl Run {
             }
             return;
         };
+        self.outcomes.close(counts.passed - counts.expected_failures, out);
         let ran = counts.passed + counts.failed;
         self.refusal.filter(|_| ran == 0).into_iter().for_each(|record| out.emit(record));
         if counts.only_collected && counts.errors == 0 {
@@ -189,6 +192,12 @@ impl Run {
 
     fn read_content(&mut self, line: &Line, out: &mut Out) -> bool {
         let text = line.trimmed;
+        match self.part {
+            _ if !out.wants_outcomes() => {}
+            Part::Running => self.outcomes.read_progress(text, out),
+            Part::Summary => self.outcomes.read_summary(text, out),
+            _ => {}
+        }
         if is_coverage_failure(line.text) {
             self.coverage = Some(Record::new(Severity::Error, code::COVERAGE, text));
             return true;

@@ -1,11 +1,14 @@
 //! Go's tools.
 
+mod ask;
 mod build;
 mod crash;
 mod package;
 mod test;
 
 use rebank_core::DialectKind;
+
+pub use ask::ask;
 
 pub const DIALECTS: &[DialectKind] =
     &[DialectKind::of::<build::Build>("go build"), DialectKind::of::<test::GoTest>("go test")];

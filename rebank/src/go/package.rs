@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use common::outcome::Outcome;
 use common::{Record, Severity, code, input};
-use rebank_core::{Line, Out, Spot};
+use rebank_core::{Line, Listing, Out, Spot};
 
 use super::crash::Crash;
 use crate::evidence::{Excerpt, placed};
@@ -25,6 +26,9 @@ pub struct Package {
     speaker: Speaker,
     failures: Vec<(String, Log)>,
     reported: bool,
+    listing: Listing,
+    /// More tests have started than `running` holds.
+    has_overflowed: bool,
 }
 
 #[derive(Default)]
@@ -46,6 +50,7 @@ struct Log {
 impl Package {
     /// `=== RUN`, `=== CONT` or `=== NAME`.
     pub fn turn_to(&mut self, test: &str) {
+        self.has_overflowed |= self.running.len() >= MAX_KEPT;
         if self.running.len() < MAX_KEPT && !test.is_empty() {
             self.running.entry(test.to_owned()).or_default();
         }
@@ -53,7 +58,12 @@ impl Package {
     }
 
     pub fn end_test(&mut self, result: &str, test: &str, out: &mut Out) {
-        let log = self.running.remove(test).unwrap_or_default();
+        let log = self.running.remove(test);
+        // A result of a test that never started is something that a test has logged.
+        if result != "FAIL" && (log.is_some() || self.has_overflowed) {
+            self.listing
+                .add(if result == "SKIP" { Outcome::Skipped } else { Outcome::Passed }, out, |_| test.to_owned());
+        }
         *(if result == "SKIP" { &mut self.skipped } else { &mut self.ran }) += 1;
         self.speaker = Speaker::Nobody;
         if result != "FAIL" {
@@ -64,7 +74,7 @@ impl Package {
         if self.failures.len() == MAX_KEPT {
             self.report_failures(None, out);
         }
-        self.failures.push((test.to_owned(), log));
+        self.failures.push((test.to_owned(), log.unwrap_or_default()));
         self.speaker = Speaker::LastFailure;
     }
 
@@ -104,13 +114,16 @@ impl Package {
     }
 
     /// Reports a package that failed, whether or not a test says why.
-    pub fn report_failed(mut self, name: &str, last_words: &str, out: &mut Out) {
+    pub fn report_failed(&mut self, name: &str, last_words: &str, out: &mut Out) {
         let what = format!("the test binary ended early: {last_words}");
         let what = what.trim_end_matches([':', ' ']);
         self.report_failures(Some(name), out);
-        match self.speaker {
+        match &self.speaker {
             _ if self.reported => {}
-            Speaker::Running(test) if self.running.contains_key(&test) => out.emit(Record::test_failure(&test, what)),
+            Speaker::Running(test) if self.running.contains_key(test) => {
+                self.listing.add(Outcome::Failed, out, |_| test.clone());
+                out.emit(Record::test_failure(test, what));
+            }
             _ => out.emit(Record::new(Severity::Error, code::LOAD_ERROR, format!("{name}: {what}"))),
         }
     }
@@ -123,7 +136,15 @@ impl Package {
             }
             let what = if text.is_empty() { "no reason was logged" } else { text.text() };
             out.emit(placed(Record::test_failure(&test, what), spot));
+            self.listing.add(Outcome::Failed, out, |_| test);
             self.reported = true;
+        }
+    }
+
+    /// Without `-v`, only failures are named.
+    pub fn tell_outcomes(mut self, out: &mut Out) {
+        if self.is_verbose {
+            self.listing.close(out);
         }
     }
 }

@@ -70,6 +70,7 @@ impl Dialect for GoTest {
         package.report_failures(None, out);
         if has_ended || has_crashed {
             count(&package, out);
+            package.tell_outcomes(out);
         }
     }
 }
@@ -137,6 +138,7 @@ impl GoTest {
             // What looked like a failure was printed by a test that passed.
             None => {}
         }
+        package.tell_outcomes(out);
         self.last_words.clear();
     }
 }

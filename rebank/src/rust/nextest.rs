@@ -14,7 +14,8 @@
 
 use std::collections::HashSet;
 
-use rebank_core::{Claim, Dialect, Line, Out, leading_number};
+use common::outcome::Outcome;
+use rebank_core::{Claim, Dialect, Line, Listing, Out, leading_number};
 
 use super::panic::TestOutput;
 use crate::evidence::{count_of, unnamed_failures};
@@ -34,6 +35,8 @@ struct Run {
     reported: HashSet<String>,
     /// From the summary, once that has come.
     counted: Option<u64>,
+    passed: u64,
+    listing: Listing,
 }
 
 struct Failure {
@@ -71,6 +74,9 @@ impl Dialect for Nextest {
     fn finish(&mut self, out: &mut Out) {
         let Some(mut run) = self.0.take() else { return };
         run.report_waiting(out);
+        if run.counted.is_some() {
+            run.listing.close_if_passed(run.passed, out);
+        }
         let unnamed = run.counted.unwrap_or_default().saturating_sub(run.reported.len() as u64);
         if unnamed > 0 && run.reported.len() < MAX_NAMES {
             out.emit(unnamed_failures("nextest", unnamed));
@@ -83,10 +89,11 @@ impl Nextest {
         let failed = ["failed", "exec failed", "timed out"].iter().map(|word| count_of(summary, word)).sum();
         out.tests_finished(count_of(summary, "passed") + failed, count_of(summary, "skipped"));
         let run = self.0.get_or_insert_default();
-        (run.counted, run.current) = (Some(failed), None);
+        (run.counted, run.passed, run.current) = (Some(failed), count_of(summary, "passed"), None);
         if failed > 0 {
             return Claim::Block;
         }
+        run.listing.close_if_passed(run.passed, out);
         self.0 = None;
         Claim::Line
     }
@@ -97,6 +104,12 @@ impl Run {
         let known = self.waiting.iter().position(|failure| failure.test == test);
         let is_failure = ["FAIL", "SIG", "ABORT", "TIMEOUT", "TMT", "ABRT", "SEGV"].iter().any(|s| status.contains(s));
         self.current = None;
+        // After the summary, some are shown a second time.
+        match status.rsplit(' ').next().filter(|_| self.counted.is_none()) {
+            Some("PASS" | "LEAK") => self.listing.add(Outcome::Passed, out, |_| test.to_owned()),
+            Some("SKIP") => self.listing.add(Outcome::Skipped, out, |_| test.to_owned()),
+            _ => {}
+        }
         if status.ends_with("PASS") {
             known.map(|at| self.waiting.remove(at));
         } else if is_failure && known.is_some() {
@@ -113,6 +126,7 @@ impl Run {
     fn report_waiting(&mut self, out: &mut Out) {
         for Failure { test, status, output } in self.waiting.drain(..) {
             out.emit(output.record(&test, &status, out));
+            self.listing.add(Outcome::Failed, out, |_| test.clone());
             if self.reported.len() < MAX_NAMES {
                 self.reported.insert(test);
             }
@@ -128,7 +142,8 @@ fn is_start(text: &str) -> bool {
 /// The status, which is set flush right in 12 columns, and the test with its binary.
 fn status_line<'a>(line: &Line<'a>) -> Option<(&'a str, &'a str)> {
     let (status, rest) = line.text.split_at_checked(12)?;
-    let (_, rest) = rest.strip_prefix(" [")?.split_once("s] ")?;
+    // A skipped test has no time.
+    let (_, rest) = rest.strip_prefix(" [")?.split_once(if status.ends_with(" SKIP") { "] " } else { "s] " })?;
     let test = rest.strip_prefix('(').and_then(|rest| rest.split_once(") ")).map_or(rest, |(_, test)| test);
     Some((status.trim_start(), test.trim()))
 }

@@ -86,7 +86,7 @@ impl Panic {
         // The standard library's own places start so, and a backtrace goes on into the C library.
         let is_foreign = place.file.starts_with("library/") || !place.file.ends_with(".rs");
         if !is_foreign && out.owner(place.file) > best {
-            self.spot = Some(super::spot(place, out));
+            self.spot = Some(super::paths::spot(place, out));
         }
     }
 }
@@ -115,7 +115,7 @@ impl TestOutput {
         } else if let Some(note) = note {
             let (note, place) = note.split_once(" at ").map_or((note, None), |(note, at)| (note, Place::whole(at)));
             (self.reason, self.in_reason, self.has_note) = (Excerpt::of(note), true, true);
-            self.reason_spot = place.map(|place| super::spot(place, out));
+            self.reason_spot = place.map(|place| super::paths::spot(place, out));
         } else if self.in_reason && (text.is_empty() || text.starts_with(' ') || text == "Caused by:") {
             self.reason.push(text);
         } else if !self.panic.as_mut().is_some_and(|panic| panic.read(text, true, out)) {
@@ -141,7 +141,7 @@ impl TestOutput {
         let Some((steady_id, place)) = split_doctest(test_id) else {
             return placed(Record::test_failure(test_id, what), spot);
         };
-        let doctest = super::spot(place, out);
+        let doctest = super::paths::spot(place, out);
         match spot.filter(|spot| spot.file != doctest.file && Owner::of(&spot.file) == Owner::Project) {
             Some(spot) => {
                 spot.mark(Record::test_failure(steady_id, &format!("{what}\n(example at line {})", place.line)))
@@ -149,6 +149,11 @@ impl TestOutput {
             None => doctest.mark(Record::test_failure(steady_id, what)),
         }
     }
+}
+
+/// A test's id: a doctest's is without its line, which moves.
+pub fn steady_id(name: &str) -> &str {
+    split_doctest(name).map_or(name, |(id, _)| id)
 }
 
 /// Splits `src/lib.rs - add (line 5)` into an id that stays the same when the code moves, and a place.

@@ -132,7 +132,7 @@ impl Rustc {
         // ruff reports on its own settings file in the same shape.
         let is_foreign = place.file.ends_with("pyproject.toml") || place.file.ends_with("ruff.toml");
         let Some((_, diagnostic)) = header.filter(|_| !is_foreign) else { return Claim::No };
-        self.open = Some(Diagnostic { spot: Some(super::spot(place, out)), ..diagnostic });
+        self.open = Some(Diagnostic { spot: Some(super::paths::spot(place, out)), ..diagnostic });
         Claim::Block
     }
 
@@ -140,7 +140,7 @@ impl Rustc {
         let Some(place) = line.place().filter(|place| place.file.ends_with(".rs")) else { return Claim::No };
         let Some(mut diagnostic) = place.rest.strip_prefix(": ").and_then(Diagnostic::parse) else { return Claim::No };
         diagnostic.message.truncate(diagnostic.message.find(": help: ").unwrap_or(usize::MAX));
-        self.report(Diagnostic { spot: Some(super::spot(place, out)), ..diagnostic }, true, out);
+        self.report(Diagnostic { spot: Some(super::paths::spot(place, out)), ..diagnostic }, true, out);
         Claim::Line
     }
 
@@ -211,7 +211,7 @@ impl Diagnostic {
             // An error inside another crate's macro lies where the project calls it.
             let is_elsewhere = self.spot.as_ref().is_none_or(|spot| Owner::of(&spot.file) == Owner::Library);
             if let Some(place) = Place::whole(place).filter(|_| is_elsewhere && !self.in_notes) {
-                self.spot = Some(super::spot(place, out));
+                self.spot = Some(super::paths::spot(place, out));
             }
         } else if ["note:", "help:", "warning: this was"].iter().any(|start| line.text.starts_with(start)) {
             self.in_notes = true;

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use common::outcome::Outcome;
 use common::{Record, Severity, code, text};
-use rebank_core::{Line, Out};
+use rebank_core::{Line, Listing, Out};
 
-use crate::rust::panic::{Panic, TestOutput};
+use crate::rust::panic::{Panic, TestOutput, steady_id};
 
 const MAX_NAMES: usize = 20_000;
 const MAX_LOOSE_PANICS: usize = 500;
@@ -23,6 +24,7 @@ pub struct Run {
     announced: BTreeSet<String>,
     reported: HashSet<String>,
     pub failures: u64,
+    listing: Listing,
 }
 
 #[derive(Default)]
@@ -76,6 +78,9 @@ impl Run {
         for test in std::mem::take(&mut self.announced) {
             self.report(&test, TestOutput::default(), out);
         }
+        if self.is_whole {
+            self.listing.close(out);
+        }
     }
 
     pub fn report_crash(&mut self, how: &str, out: &mut Out) {
@@ -87,6 +92,9 @@ impl Run {
         } else if let Some(test) = culprit {
             let output = TestOutput::default().with_panic(self.loose_panics.remove(&test));
             self.announced.remove(&test);
+            if !self.listing.is_empty() {
+                self.listing.add(Outcome::Failed, out, |_| steady_id(&test).to_owned());
+            }
             out.emit(output.record(&test, ending.trim_end(), out));
         } else {
             // The tests that had not run are hidden, as by a module that fails to load.
@@ -94,22 +102,27 @@ impl Run {
         }
     }
 
-    fn read_progress(&mut self, mut text: &str, out: &Out) {
+    fn read_progress(&mut self, mut text: &str, out: &mut Out) {
         if let Some((test, rest)) = text.strip_prefix("test ").and_then(|rest| rest.split_once(" ...")) {
             (self.current, self.last_thread) = (Some(without_kind(test).to_owned()), None);
             text = rest.trim_start();
         }
         let failed = match text.strip_suffix(" --- FAILED") {
             Some(test) => Some(test.to_owned()),
-            None if text == "FAILED" => self.current.take(),
+            None if text == "FAILED" => self.end_current(Outcome::Failed, out),
             None if text == "ok" || text.starts_with("ignored") || text.starts_with("bench:") => {
-                self.current.take().and_then(|test| self.loose_panics.remove(&test));
+                let outcome = if text.starts_with("ignored") { Outcome::Skipped } else { Outcome::Passed };
+                self.end_current(outcome, out).and_then(|test| self.loose_panics.remove(&test));
                 return;
             }
             None => return self.read_loose(text, out),
         };
         self.last_thread = None;
         self.announced.extend(failed.filter(|_| self.announced.len() < MAX_NAMES));
+    }
+
+    fn end_current(&mut self, outcome: Outcome, out: &mut Out) -> Option<String> {
+        self.current.take().inspect(|test| self.listing.add(outcome, out, |_| steady_id(test).to_owned()))
     }
 
     fn read_loose(&mut self, text: &str, out: &Out) {

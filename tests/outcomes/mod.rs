@@ -1,0 +1,6 @@
+//! `rebank --tests`, with each real runner.
+
+mod asking;
+mod failures;
+mod runners;
+mod told;
