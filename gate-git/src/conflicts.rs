@@ -9,7 +9,7 @@ use std::path::Path;
 
 use common::{Record, gate, input};
 
-use crate::repo::Repo;
+use crate::repo::{Repo, is_source};
 
 const DETECTED: &str = "Merge conflicts detected";
 const OPENING: &str = "<<<<<<<";
@@ -41,7 +41,7 @@ fn first_conflict_in(file: &Path) -> io::Result<Option<u32>> {
         return Ok(None);
     }
     let mut reader = BufReader::new(File::open(file)?);
-    if tree::is_binary(reader.fill_buf()?) {
+    if tree::is_binary(reader.fill_buf()?) && !is_source(&file.to_string_lossy()) {
         return Ok(None);
     }
     let is_markdown = file.extension().is_some_and(|extension| extension == "md" || extension == "mdx");

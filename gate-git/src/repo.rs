@@ -35,6 +35,11 @@ impl Repo {
     pub fn for_project(&self, dir: &Path) -> Repo {
         Repo(self.0.for_project(dir))
     }
+
+    /// Snapshots and checkpoints then go to this folder, and the git directory is only read.
+    pub fn writing_to(&self, folder: &Path) -> Result<Repo, String> {
+        self.0.writing_to(folder).map(Repo)
+    }
 }
 
 impl Deref for Repo {

@@ -12,6 +12,7 @@ use crate::support::Project;
 /// Few, so that files, folders and links keep taking each other's places.
 const NAMES: [&str; 9] = ["a", "b", "sub", "kept", "x.ign", "y.exc", "n.flt", "t.txt", "two words"];
 const RULES: [&str; 5] = ["*.ign\nkept/\n", "*.ign\n", "", "a\n!b/a\n", "sub\n*.txt\n"];
+const SPARSE: &str = "git sparse-checkout set --no-cone '/*' '!/cone/'";
 const SETTINGS: [&str; 6] = [
     "git config core.autocrlf true",
     "git config core.fileMode false",
@@ -58,8 +59,7 @@ impl World {
         if world.random.below(2) == 0 {
             world.nest();
         }
-        let sparse = "git sparse-checkout set --no-cone '/*' '!/cone/'";
-        let then = if world.random.below(4) == 0 { sparse } else { "" };
+        let then = if world.random.below(4) == 0 { SPARSE } else { "" };
         world.sh(&format!("git add -A; git commit -qm start; {then}"));
         world
     }
@@ -78,6 +78,7 @@ impl World {
                 4 => {
                     self.one_of(&["echo $RANDOM >> api/a", "echo $RANDOM > api/b", "echo '*.exc' > .git/info/exclude"])
                 }
+                5 => self.one_of(&[SPARSE, "git sparse-checkout disable"]),
                 _ => self.edit_files(),
             }
         }

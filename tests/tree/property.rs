@@ -56,10 +56,10 @@ impl States {
             let permissions = wanted.permissions.map(|bits| if is_private { bits & 0o700 } else { bits });
             after == Some(&File { permissions, ..wanted.clone() })
         };
-        // A file that the checkpoint's rules would ignore may stay.
+        // A file that the checkpoint's rules would ignore may stay, and so may one that a sparse checkout left out.
         let rules = self.then.files.get(&format!("{}.gitignore", world.prefix)).map_or("", |file| &file.content);
         let may_stay = |path: &str| {
-            let mut endings = rules.lines().chain(["*.exc"]).map(|rule| rule.trim_matches(['*', '/']));
+            let mut endings = rules.lines().chain(["*.exc", "cone/"]).map(|rule| rule.trim_matches(['*', '/']));
             endings.any(|ending| path.split('/').any(|name| name.ends_with(ending)))
         };
         let new = self.before.visible.iter().filter(|path| !self.then.files.contains_key(*path));

@@ -109,6 +109,13 @@ fn it_stays_within_the_work() {
             "the checkpoint does not hold its files: lib",
         ),
         (
+            "a read-only .git",
+            "put web/backpressure.json {}; chmod -R a-w .git; cd web; a_test test_a.py; turn 'gut test_a.py' true
+            save=$(back | grep -o 'refs/[^`]*'); grep -q assertEqual test_a.py
+            chmod -R u+w ../.git; backpressure restore --from $save; grep -q pass test_a.py; gone ../.git/backpressure",
+            "[TEST_GUTTED] test_a.py",
+        ),
+        (
             "files outside a sparse checkout",
             "put far/x x; commit; git sparse-checkout set near; turn 'put a.txt b'; back; has a.txt a; gone far",
             "",
@@ -152,6 +159,11 @@ fn the_files_are_as_they_were() {
             "a filter that fails",
             "filter big cat cat; git config filter.big.required true; put .gitattributes '*.bin filter=big'; put m.bin 1
             commit; turn 'put m.bin 2'; filter big false false; back; has m.bin 1",
+            "",
+        ),
+        (
+            "files that have since left a sparse checkout",
+            "put far/x x; commit; turn 'git sparse-checkout set near'; gone far; back; has far/x x",
             "",
         ),
         (

@@ -115,6 +115,11 @@ fn the_loop_sees_it_or_says_that_it_cannot() {
             &gutted("put tmp/.gitignore '*'; cd tmp"),
             "has a rule that ignores any new file",
         ),
+        (
+            "a loop that is not shed when .git turns read-only",
+            "backpressure start --gate false; chmod -R a-w .git; ! mortal backpressure start --gate true",
+            "cannot lock",
+        ),
         ("a nested clone", "a_test t/test_a.py; clone t; turn 'gut t/test_a.py' true", "[TEST_GUTTED] t/test_a.py"),
         (
             "an unreadable file",

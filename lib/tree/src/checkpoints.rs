@@ -28,6 +28,7 @@ pub struct Checkpoints {
 
 struct Kept {
     reference: String,
+    commit: String,
     tree: String,
     /// Made by release 0.1, which stored files as `git add` does.
     is_filtered: bool,
@@ -89,7 +90,7 @@ impl Checkpoints {
         let named = reference(&self.id, name);
         let same_tree = self.kept()?.into_iter().filter(|kept| kept.tree == tree);
         let kept = same_tree.min_by_key(|kept| kept.reference != named);
-        self.repo.restore(kept.as_ref().map_or(tree, |kept| &kept.reference), &self.id)
+        self.repo.restore(tree, kept.as_ref().map(|kept| kept.commit.as_str()), &self.id)
     }
 
     /// Drops the checkpoints. The saves stay.
@@ -100,13 +101,20 @@ impl Checkpoints {
 
     /// In the order of the turns.
     fn kept(&self) -> Result<Vec<Kept>, String> {
-        let format = "--format=%(refname) %(tree) %(contents:body)";
+        let format = "--format=%(refname) %(objectname) %(tree) %(contents:body)";
         let (mut kept, all) = (Vec::new(), reference(&self.id, ""));
-        for line in self.repo.git.line(&["for-each-ref", "--sort=version:refname", format, &all], &[])?.lines() {
-            let mut words = line.splitn(3, ' ');
-            let (Some(reference), Some(tree)) = (words.next(), words.next()) else { continue };
+        for line in self.repo.keeper().line(&["for-each-ref", "--sort=version:refname", format, &all], &[])?.lines() {
+            let mut words = line.splitn(4, ' ');
+            let (Some(reference), Some(commit), Some(tree)) = (words.next(), words.next(), words.next()) else {
+                continue;
+            };
             let is_filtered = !words.next().is_some_and(Notes::are_in);
-            kept.push(Kept { reference: reference.to_owned(), tree: tree.to_owned(), is_filtered });
+            kept.push(Kept {
+                reference: reference.to_owned(),
+                commit: commit.to_owned(),
+                tree: tree.to_owned(),
+                is_filtered,
+            });
         }
         Ok(kept)
     }

@@ -30,7 +30,7 @@ pub fn is_save(reference: &str) -> bool {
 impl Repo {
     /// The refs of the saves whose loops have lost their checkpoints to `Checkpoints::forget`, in any worktree.
     pub fn stray_saves(&self) -> Result<Vec<String>, String> {
-        let all = self.git.line(&["for-each-ref", "--format=%(refname)", REFS], &[])?;
+        let all = self.keeper().line(&["for-each-ref", "--format=%(refname)", REFS], &[])?;
         let (saves, checkpoints): (Vec<&str>, Vec<&str>) = all.lines().partition(|reference| is_save(reference));
         let loops: BTreeSet<_> = checkpoints.into_iter().map(loop_of).collect();
         Ok(saves.into_iter().filter(|save| !loops.contains(&loop_of(save))).map(str::to_owned).collect())
@@ -38,19 +38,16 @@ impl Repo {
 
     pub fn forget(&self, references: &[String]) -> Result<(), String> {
         let deletions: String = references.iter().map(|reference| format!("delete {reference}\n")).collect();
-        self.git.run(&["update-ref", "--stdin"], deletions.as_bytes()).map(drop)
+        self.keeper().run(&["update-ref", "--stdin"], deletions.as_bytes()).map(drop)
     }
 
     /// The caller must be the only one to write this ref.
     pub(crate) fn keep(&self, tree: &str, notes: &Notes, id: &str, name: &str) -> Result<(), String> {
-        if self.overlay.is_some() {
-            return Err(format!(
-                "cannot keep a checkpoint: {} is read-only",
-                self.common_dir.join("objects").display()
-            ));
+        if self.is_read_only() {
+            return Err(format!("cannot keep a checkpoint: {} is read-only", self.git_dir.display()));
         }
         let variables = ["GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL"];
-        let git = variables.iter().fold(self.git.clone(), |git, variable| git.with(variable, "backpressure"));
+        let git = variables.iter().fold(self.keeper(), |git, variable| git.with(variable, "backpressure"));
         let message = format!("backpressure loop {id}, checkpoint {name}\n\n{}\n", notes.line());
         let (commit, reference) = (git.line(&["commit-tree", tree], message.as_bytes())?, reference(id, name));
         let update = || git.run(&["update-ref", &reference, &commit], &[]).map(drop);
@@ -70,7 +67,12 @@ impl Repo {
         let mut permissions = more.to_vec();
         for (path, listed) in entry::below(&listing.paths, &self.project) {
             match listed {
-                Listed::OnDisk { kind: Kind::Link, .. } | Listed::LeftOut(Some(_)) => {}
+                Listed::OnDisk { kind: Kind::Link, .. } => {}
+                Listed::LeftOut(Some(_)) if notes.was_left_out(path) => {}
+                Listed::LeftOut(Some(_)) => {
+                    let outermost = path::folders_above(path).find(|folder| !self.path(folder).exists());
+                    notes.left_out.insert(path::shown(outermost.unwrap_or(path)));
+                }
                 Listed::OnDisk { kind, file, .. } => permissions.push((path, *kind, file.mode() & 0o777)),
                 Listed::Unreadable(_) | Listed::LeftOut(None) => drop(notes.aside.insert(path::shown(path))),
             }

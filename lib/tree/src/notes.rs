@@ -18,6 +18,8 @@ pub struct Notes {
     pub project: String,
     /// Files, and folders with their slash, that were ignored or unreadable.
     pub aside: BTreeSet<String>,
+    /// Files and whole folders that were outside a sparse checkout.
+    pub left_out: BTreeSet<String>,
     /// The permissions of most files.
     usual: Option<u32>,
     /// Of the files and folders that differ.
@@ -59,6 +61,10 @@ impl Notes {
     pub fn set_aside(&self, path: &[u8]) -> bool {
         let in_folder = |folder| self.aside.contains(&path::shown(&path::prefix_of(folder)));
         self.aside.contains(&path::shown(path)) || path::with_folders(path).any(in_folder)
+    }
+
+    pub fn was_left_out(&self, path: &[u8]) -> bool {
+        path::with_folders(path).any(|path| self.left_out.contains(&path::shown(path)))
     }
 
     fn usual_for(&self, kind: Kind) -> Option<u32> {

@@ -35,8 +35,7 @@ impl Part {
     pub fn standing_in(repo: &Repo, prefix: &[u8], patterns: &[u8]) -> Result<Part, String> {
         let (dir, git_dir) = (repo.path(prefix), git::temp_dir()?);
         let git = Git::at(&dir).with("GIT_DIR", git_dir.path()).with("GIT_WORK_TREE", &dir);
-        let format = if repo.id_length == 32 { "--object-format=sha256" } else { "--object-format=sha1" };
-        git.run(&["init", "-q", "--template=", format], &[])?;
+        git.run(&["init", "-q", "--template=", repo.format_flag()], &[])?;
         let info = git_dir.path().join("info");
         fs::create_dir(&info)
             .and_then(|()| fs::write(info.join("exclude"), patterns))

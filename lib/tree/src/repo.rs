@@ -25,8 +25,23 @@ pub struct Repo {
     pub(crate) watch: Watch,
     /// The project's folder, as a prefix.
     pub(crate) project: Vec<u8>,
-    /// Takes new objects where the repository's own store is read-only.
-    pub(crate) overlay: Option<Arc<TempDir>>,
+    /// Takes new objects, refs and the cache where the git directory is read-only.
+    pub(crate) overlay: Option<Overlay>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Overlay {
+    Passing(Arc<TempDir>),
+    Lasting(PathBuf),
+}
+
+impl Overlay {
+    pub fn path(&self) -> &Path {
+        match self {
+            Overlay::Passing(folder) => folder.path(),
+            Overlay::Lasting(folder) => folder,
+        }
+    }
 }
 
 impl Repo {
@@ -51,6 +66,16 @@ impl Repo {
         let dir = if named.starts_with(self.root()) { named } else { named.canonicalize().unwrap_or(named) };
         let inside: PathBuf = dir.strip_prefix(self.root()).iter().flat_map(|path| path.components()).collect();
         Repo { project: path::prefix_of(inside.as_os_str().as_bytes()), ..self.clone() }
+    }
+
+    /// Whether snapshots last only as long as this value and its clones, for want of a place to write them.
+    pub fn is_read_only(&self) -> bool {
+        matches!(self.overlay, Some(Overlay::Passing(_)))
+    }
+
+    /// Snapshots and checkpoints then go to this folder, and the git directory is only read.
+    pub fn writing_to(&self, folder: &Path) -> Result<Repo, String> {
+        self.clone().overlaid(Overlay::Lasting(folder.to_owned()))
     }
 
     pub fn root(&self) -> &Path {
@@ -78,7 +103,11 @@ impl Repo {
 
     /// Where objects are. New ones go to the first.
     pub(crate) fn object_dirs(&self) -> Vec<PathBuf> {
-        self.overlay.iter().map(|overlay| overlay.path().to_owned()).chain([self.common_dir.join("objects")]).collect()
+        self.overlay
+            .iter()
+            .map(|overlay| overlay.path().join("objects"))
+            .chain([self.common_dir.join("objects")])
+            .collect()
     }
 
     pub(crate) fn is_sparse(&self) -> bool {
@@ -118,22 +147,34 @@ impl Repo {
             project: Vec::new(),
             overlay: None,
         };
-        repo.made_writable().map(Ok)
+        let is_writable = |folder: &Path| path::permits(folder, libc::W_OK);
+        if is_writable(&repo.git_dir) && is_writable(&repo.common_dir.join("objects")) {
+            return Ok(Ok(repo));
+        }
+        repo.overlaid(Overlay::Passing(Arc::new(git::temp_dir()?))).map(Ok)
     }
 
-    fn made_writable(self) -> Result<Repo, String> {
-        let objects = self.common_dir.join("objects");
-        if path::permits(&objects, libc::W_OK) {
-            return Ok(self);
+    /// The overlay is a bare repository that borrows our objects.
+    fn overlaid(self, overlay: Overlay) -> Result<Repo, String> {
+        let folder = overlay.path();
+        let alternates = folder.join("objects/info/alternates");
+        let cannot_write = |error| format!("cannot write in {}: {error}", folder.display());
+        if !alternates.exists() {
+            fs::create_dir_all(folder).map_err(cannot_write)?;
+            Git::at(folder).run(&["init", "-q", "--bare", "--template=", self.format_flag()], &[])?;
+            fs::write(alternates, git::lines([git::quoted(&self.common_dir.join("objects"))])).map_err(cannot_write)?;
         }
-        let overlay = git::temp_dir()?;
-        let (info, pack) = (overlay.path().join("info"), overlay.path().join("pack"));
-        let laid_out = fs::create_dir(pack).and_then(|()| fs::create_dir(&info));
-        laid_out
-            .and_then(|()| fs::write(info.join("alternates"), git::lines([git::quoted(&objects)])))
-            .map_err(|error| format!("cannot write in {}: {error}", overlay.path().display()))?;
-        let git = self.git.with("GIT_OBJECT_DIRECTORY", overlay.path());
-        Ok(Repo { git, overlay: Some(Arc::new(overlay)), ..self })
+        Ok(Repo { git: self.git.with("GIT_OBJECT_DIRECTORY", folder.join("objects")), overlay: Some(overlay), ..self })
+    }
+
+    /// For `git init`.
+    pub(crate) fn format_flag(&self) -> &'static str {
+        if self.id_length == 32 { "--object-format=sha256" } else { "--object-format=sha1" }
+    }
+
+    /// Runs where our private refs are.
+    pub(crate) fn keeper(&self) -> Git {
+        self.overlay.iter().fold(self.git.clone(), |git, overlay| git.with("GIT_DIR", overlay.path()))
     }
 
     /// Whether a folder is another worktree of this repository.

@@ -52,14 +52,14 @@ impl Repo {
         Err(format!("there is no revision '{revision}'{hint}"))
     }
 
-    pub(crate) fn resolve(&self, name: &str) -> Result<Option<String>, String> {
+    fn resolve(&self, name: &str) -> Result<Option<String>, String> {
         Ok(self.git_if_any(&["rev-parse", "--verify", "-q", "--end-of-options", name])?.map(|id| trimmed(&id)))
     }
 
     fn opened_up(&self, checkout: Checkout) -> Result<Entries, String> {
         let (now, mut entries) = (checkout.now, checkout.entries()?);
         if !checkout.part.prefix.is_empty() {
-            self.import_from(checkout.part, &entries)?;
+            self.import(&checkout.part.git.fetching(), &entries)?;
         }
         for part in now.listing.parts.iter().filter(|part| part.prefix.len() > checkout.part.prefix.len()) {
             let folder = &part.prefix[..part.prefix.len() - 1];
@@ -77,18 +77,5 @@ impl Repo {
             entries.extend(self.opened_up(Checkout { repo: self, now, part, tree: &commit.id, is_clean: true })?);
         }
         Ok(entries)
-    }
-
-    fn import_from(&self, part: &Part, entries: &Entries) -> Result<(), String> {
-        let blobs = entries.values().filter(|entry| entry.kind != Kind::Commit);
-        let ids: Vec<&str> = blobs.map(|entry| entry.id.as_str()).collect();
-        let lacking = ids.iter().zip(store::sizes(&self.git, &ids)?).filter(|(_, size)| size.is_none());
-        let lacking: Vec<&str> = lacking.map(|(&id, _)| id).collect();
-        if lacking.is_empty() {
-            return Ok(());
-        }
-        // Asking for them makes a partial clone fetch them.
-        store::sizes(&part.git.fetching(), &lacking)?;
-        self.import(&part.git.path_of("objects")?, &lacking)
     }
 }

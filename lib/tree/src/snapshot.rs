@@ -5,9 +5,10 @@ use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 
 use crate::cache::{self, Cache, Draft};
-use crate::entry::{Entries, Entry, Kind};
+use crate::entry::{self, Entries, Entry, Kind};
 use crate::index::Index;
 use crate::listing::{Listed, Listing};
+use crate::part::Part;
 use crate::repo::Repo;
 use crate::{attributes, path, store};
 
@@ -32,8 +33,7 @@ pub struct Unseen {
     pub why: &'static str,
 }
 
-/// A file whose id is not known yet.
-type Unknown<'a> = (&'a Vec<u8>, Kind, &'a Metadata);
+type OnDisk<'a> = (&'a Vec<u8>, Kind, &'a Metadata);
 
 impl Repo {
     /// The tree id of the work tree as it is: tracked files, untracked ones that are not ignored, and ignored ones that
@@ -71,7 +71,7 @@ impl Repo {
         let same_tree = old.filter(|old| old.digest == digest).map(|old| old.tree);
         let tree = same_tree.map_or_else(|| self.write_tree(&entries), Ok)?;
         if let Some(draft) = draft {
-            let settled = on_disk(&listing).filter(|(.., file)| draft.may_remember(file));
+            let settled = on_disk(&listing, b"").filter(|(.., file)| draft.may_remember(file));
             let ids = settled.map(|(path, _, file)| (cache::key(path, file), entries[path].id.clone())).collect();
             draft.replace(cache_file, &Cache { ids, tree: tree.clone(), digest });
         }
@@ -89,27 +89,32 @@ impl Repo {
             };
             entries.extend(known.map(|entry| (path.clone(), entry)));
         }
-        if cache.is_none() {
-            entries.extend(self.known_to_index(listing)?);
+        // Whatever goes wrong here only leaves more to be read.
+        for part in listing.parts.iter().filter(|part| cache.is_none() && part.stand_in.is_none()) {
+            entries.extend(self.known_to_index(listing, part).unwrap_or_default());
         }
-        let unknown: Vec<Unknown> = on_disk(listing).filter(|(path, ..)| !entries.contains_key(*path)).collect();
+        let unknown: Vec<OnDisk> = on_disk(listing, b"").filter(|(path, ..)| !entries.contains_key(*path)).collect();
         let ids = self.store(unknown.iter().map(|(path, ..)| self.path(path)).collect())?;
         entries.extend(unknown.into_iter().zip(ids).map(|((path, kind, _), id)| (path.clone(), Entry { kind, id })));
         Ok(entries)
     }
 
     /// The files that git has stored as they are. A change of line ends shows in the size; a filter's need not.
-    fn known_to_index(&self, listing: &Listing) -> Result<Entries, String> {
-        let index = Index::read(&self.git_dir.join("index"), self.id_length);
-        let (files, ids): (Vec<Unknown>, Vec<&str>) =
-            on_disk(listing).filter_map(|unknown| Some((unknown, index.id_of(unknown.0, unknown.2)?))).unzip();
-        let paths: Vec<&[u8]> = files.iter().map(|(path, ..)| &path[..]).collect();
-        let conversions = attributes::conversions(&self.git, &[], &paths)?;
+    fn known_to_index(&self, listing: &Listing, part: &Part) -> Result<Entries, String> {
+        let index = Index::read(&part.git.path_of("index")?, self.id_length);
+        let indexed =
+            |(path, kind, file): OnDisk| Some((path.clone(), kind, file.len(), index.id_of(part.inside(path), file)?));
+        let files: Vec<_> = on_disk(listing, &part.prefix).filter_map(indexed).collect();
+        let (paths, ids): (Vec<&[u8]>, Vec<&str>) = files.iter().map(|(path, .., id)| (part.inside(path), *id)).unzip();
+        let conversions = attributes::conversions(&part.git, &[], &paths)?;
         let mut entries = Entries::new();
-        for (((path, kind, file), size), id) in files.into_iter().zip(store::sizes(&self.git, &ids)?).zip(ids) {
-            if size == Some(file.len()) && conversions.get(path).is_none_or(|it| it.rewrites.is_empty()) {
-                entries.insert(path.clone(), Entry { kind, id: id.to_owned() });
+        for ((path, kind, size, id), stored) in files.into_iter().zip(store::sizes(&part.git, &ids)?) {
+            if stored == Some(size) && conversions.get(part.inside(&path)).is_none_or(|it| it.rewrites.is_empty()) {
+                entries.insert(path, Entry { kind, id: id.to_owned() });
             }
+        }
+        if !part.prefix.is_empty() {
+            self.import(&part.git, &entries)?;
         }
         Ok(entries)
     }
@@ -129,8 +134,8 @@ impl Repo {
     }
 }
 
-fn on_disk(listing: &Listing) -> impl Iterator<Item = Unknown<'_>> {
-    listing.paths.iter().filter_map(|(path, listed)| match listed {
+fn on_disk<'a>(listing: &'a Listing, prefix: &'a [u8]) -> impl Iterator<Item = OnDisk<'a>> {
+    entry::below(&listing.paths, prefix).filter_map(|(path, listed)| match listed {
         Listed::OnDisk { kind, file, .. } => Some((path, *kind, file)),
         _ => None,
     })

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::entry::{self, Entries, Entry, Kind};
 use crate::git::{self, Git, fields};
@@ -82,11 +82,20 @@ impl Repo {
         git.line(&["write-tree", "--missing-ok"], &[])
     }
 
-    /// Copies blobs from another repository's `objects`.
-    pub(crate) fn import(&self, objects: &Path, ids: &[&str]) -> Result<(), String> {
+    /// Copies the blobs that we lack from a nested repository, as they are packed there.
+    pub(crate) fn import(&self, from: &Git, entries: &Entries) -> Result<(), String> {
+        let blobs = entries.values().filter(|entry| entry.kind != Kind::Commit);
+        let ids: Vec<&str> = blobs.map(|entry| entry.id.as_str()).collect();
+        let lacking = ids.iter().zip(sizes(&self.git, &ids)?).filter(|(_, size)| size.is_none());
+        let lacking: Vec<&str> = lacking.map(|(&id, _)| id).collect();
+        if lacking.is_empty() {
+            return Ok(());
+        }
+        // Asking for them makes a partial clone fetch them, if `from` may.
+        sizes(from, &lacking)?;
         let pack = self.object_dirs()[0].join("pack/pack");
-        let git = self.git.with("GIT_ALTERNATE_OBJECT_DIRECTORIES", git::quoted(objects));
-        git.run(&["pack-objects", "-q", "--window=0", &pack.to_string_lossy()], &git::lines(ids)).map(drop)
+        let git = self.git.with("GIT_ALTERNATE_OBJECT_DIRECTORIES", git::quoted(&from.path_of("objects")?));
+        git.run(&["pack-objects", "-q", "--window=0", &pack.to_string_lossy()], &git::lines(lacking)).map(drop)
     }
 
     /// Passes on each blob in pieces, with its place among `ids`.

@@ -7,6 +7,8 @@ use std::fmt;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 
+use common::signals;
+
 use crate::checkout::Checkout;
 use crate::entry::{Entry, Kind};
 use crate::notes::Notes;
@@ -42,21 +44,21 @@ impl Repo {
     pub fn restore_ref(&self, reference: &str) -> Result<Restored, RestoreError> {
         let id = keep::loop_of(reference);
         let missing = || format!("there is no save '{reference}'; `git for-each-ref refs/backpressure` lists them");
-        let (id, commit) = id.zip(self.resolve(&format!("{reference}^{{commit}}"))?).ok_or_else(missing)?;
+        let commit = self.keeper().line(&["show-ref", "--verify", "--hash", "--", reference], &[]).ok();
+        let (id, commit) = id.zip(commit).ok_or_else(missing)?;
         let project = Notes::of_commit(&self.git, &commit)?.unwrap_or_default().project;
-        self.for_project(project.as_ref()).restore(reference, id)
+        self.for_project(project.as_ref()).restore(&self.stored_tree(&commit)?, Some(&commit), id)
     }
 
-    /// `checkpoint` is a commit or a tree. The save is kept among the refs of the loop `id`.
-    pub(crate) fn restore(&self, checkpoint: &str, id: &str) -> Result<Restored, RestoreError> {
-        let (now, tree) = (self.look()?, self.stored_tree(checkpoint)?);
-        let commit = self.resolve(&format!("{checkpoint}^{{commit}}"))?;
-        let notes = commit.as_ref().map(|commit| Notes::of_commit(&self.git, commit)).transpose()?.flatten();
+    /// `commit` is the checkpoint that keeps the tree, unless it is gone. The save goes among the refs of the loop `id`.
+    pub(crate) fn restore(&self, tree: &str, commit: Option<&str>, id: &str) -> Result<Restored, RestoreError> {
+        let now = self.look()?;
+        let notes = commit.map(|commit| Notes::of_commit(&self.git, commit)).transpose()?.flatten();
         let wanted = match notes {
-            Some(_) => store::read_tree(&self.git, &tree, b"")?,
+            Some(_) => store::read_tree(&self.git, tree, b"")?,
             None => {
                 let (part, is_clean) = (&Part::top(self), commit.is_some());
-                Checkout { repo: self, now: &now, part, tree: &tree, is_clean }.entries()?
+                Checkout { repo: self, now: &now, part, tree, is_clean }.entries()?
             }
         };
         let plan = Plan::new(self, &now, &wanted, notes.as_ref())?;
@@ -65,6 +67,8 @@ impl Repo {
             return Err(format!("git has lost the content of {}", path::shown(&plan.write[at].path)).into());
         }
         let saved_as = self.save(&now, &plan, id)?;
+        // Ctrl-C must not end us between the first removal and the naming of the save.
+        let _deferral = signals::defer();
         match apply::apply(self, &plan, &notes.unwrap_or_default()) {
             Ok(()) => Ok(Restored { saved_as, left: plan.left }),
             Err(problem) => Err(RestoreError::HalfWay { saved_as, problem }),

@@ -124,7 +124,7 @@ impl<'a> Planner<'a> {
             }
             Some(Listed::Unreadable(_)) => return self.leave(path, Reason::CannotBeSaved),
             Some(Listed::LeftOut(None)) => return,
-            Some(Listed::LeftOut(Some(_))) if !self.repo.path(path).is_dir() => {
+            Some(Listed::LeftOut(Some(_))) if self.notes.is_none_or(|notes| notes.was_left_out(path)) => {
                 return self.leave_unless(is_same, path, Reason::NotCheckedOut);
             }
             _ => match self.in_the_way(path) {

@@ -14,6 +14,8 @@ use super::fingerprint;
 use crate::journal::Home;
 use crate::state::State;
 
+pub const NOTHING_KEPT: &str = "outside a git repository no attempt is kept, so none can be restored";
+
 pub struct Trees {
     /// `None` outside git, where a snapshot is only a hash and nothing is kept.
     git: Option<(Repo, Checkpoints)>,
@@ -62,8 +64,7 @@ impl Trees {
     }
 
     pub fn restore(&self, name: &str, tree: &str) -> Result<Restored, String> {
-        let (_, checkpoints) =
-            self.git.as_ref().ok_or("outside a git repository no attempt is kept, so none can be restored")?;
+        let (_, checkpoints) = self.git.as_ref().ok_or(NOTHING_KEPT)?;
         checkpoints.restore(name, tree).map_err(|error| error.to_string())
     }
 
@@ -80,9 +81,8 @@ impl Trees {
         let mut inspection = tamper::inspect(repo, from, to, &Context { failing: &failing, ..context })?;
         let latest = checkpoints.latest().filter(|_| !context.only_failing_tests);
         inspection.findings.extend(latest.iter().flat_map(|latest| tamper::unseen(latest, context.allow)));
-        inspection.findings =
-            inspection.findings.iter().map(|found| moved(found, &|file| self.in_project(file))).collect();
-        inspection.findings.retain(|finding| !context.allow.iter().any(|allowance| allowance.allows(finding)));
+        let in_project = inspection.findings.iter().map(|found| moved(found, &|file| self.in_project(file)));
+        inspection.findings = in_project.filter_map(|finding| tamper::leveled(context.allow, finding)).collect();
         Ok(inspection)
     }
 

@@ -4,11 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use gate_git::Repo;
 use tree::{Checkpoints, Restored};
 
 use super::open_loop::Loop;
-use super::opening;
+use super::{opening, trees};
 use crate::journal::{self, Entry, Home};
 use crate::problem::Problem;
 use crate::state::Row;
@@ -39,8 +38,10 @@ impl Loop {
 
 /// Brings back what is kept under a ref. Its loop may have been pruned since.
 pub fn restore_from(folder: &Path, reference: &str) -> Result<Restored, Problem> {
-    let _lock = Home::of(folder)?.lock()?;
-    Ok(Repo::open(folder)?.restore_ref(reference).map_err(|error| error.to_string())?)
+    let home = Home::of(folder)?;
+    let repo = home.repo.as_ref().ok_or_else(|| trees::NOTHING_KEPT.to_owned())?;
+    let _lock = home.lock()?;
+    Ok(repo.restore_ref(reference).map_err(|error| error.to_string())?)
 }
 
 /// Ends the latest loop, and its runner if it has one. Returns what was done.
@@ -81,7 +82,7 @@ pub fn prune(folder: &Path, keep: usize) -> Result<Vec<String>, Problem> {
 
 /// How many saves of this repository no loop has any more. With `removes`, they go.
 pub fn stray_saves(folder: &Path, removes: bool) -> Result<usize, Problem> {
-    let Some(repo) = Repo::find(folder)? else { return Ok(0) };
+    let Some(repo) = Home::of(folder).ok().and_then(|home| home.repo) else { return Ok(0) };
     let saves = repo.stray_saves()?;
     if removes {
         repo.forget(&saves)?;

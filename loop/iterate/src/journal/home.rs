@@ -32,12 +32,18 @@ impl Home {
         // A loop that began outside git stays there, even if the agent has since run `git init`.
         let within = |above: &&Path| repo.as_ref().is_none_or(|repo| above.starts_with(repo.root()));
         let outside_git = folder.ancestors().take_while(within).filter_map(|above| Home::outside_git(above).ok());
-        Ok(repo.clone().map(Home::in_git).into_iter().chain(outside_git).find(|home| home.newest().is_some()))
+        Ok(repo
+            .clone()
+            .map(|repo| Home::in_git(repo, false))
+            .transpose()?
+            .into_iter()
+            .chain(outside_git)
+            .find(|home| home.newest().is_some()))
     }
 
     /// The home of a new loop in the project at `root`.
     pub fn of(root: &Path) -> Result<Home, String> {
-        Repo::find(root)?.map_or_else(|| Home::outside_git(root), |repo| Ok(Home::in_git(repo)))
+        Repo::find(root)?.map_or_else(|| Home::outside_git(root), |repo| Home::in_git(repo, true))
     }
 
     /// The oldest first. Only those that have a journal.
@@ -109,8 +115,14 @@ impl Home {
         lock.is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 
-    fn in_git(repo: Repo) -> Home {
-        Home { folder: repo.git_dir().join("backpressure"), repo: Some(repo) }
+    /// Loops that began beside a read-only git directory stay there, and those that began in it are never shed.
+    fn in_git(repo: Repo, is_for_writing: bool) -> Result<Home, String> {
+        let own = Home { folder: repo.git_dir().join("backpressure"), repo: Some(repo.clone()) };
+        let is_needed = |beside: &Home| !beside.folders().is_empty() || (is_for_writing && repo.is_read_only());
+        match Home::outside_git(repo.git_dir()).ok().filter(|beside| own.folders().is_empty() && is_needed(beside)) {
+            Some(Home { folder, .. }) => Ok(Home { repo: Some(repo.writing_to(&folder.join("git"))?), folder }),
+            None => Ok(own),
+        }
     }
 
     fn outside_git(root: &Path) -> Result<Home, String> {
