@@ -67,11 +67,6 @@ impl Repo {
         Ok(places)
     }
 
-    /// The folders of the repository's other worktrees.
-    pub fn other_worktrees(&self) -> Result<Vec<PathBuf>, String> {
-        Ok(self.worktrees()?.into_iter().map(|worktree| worktree.folder).collect())
-    }
-
     fn worktrees(&self) -> Result<Vec<Worktree>, String> {
         let listing = self.git(&["worktree", "list", "--porcelain"])?;
         let read = |block: &str| {

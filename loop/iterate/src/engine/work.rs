@@ -69,7 +69,6 @@ impl<'a> Work<'a> {
         let Some(files) = self.between(start, tree).filter(|files| is_pass || files.is_empty()) else {
             return Ok(None);
         };
-        let files = self.outside_other_worktrees(files)?;
         if !files.is_empty() && !self.are_task_lists((start, tree), &files)? {
             return Ok(None);
         }
@@ -97,16 +96,6 @@ impl<'a> Work<'a> {
 
     fn is_own_output(&self, file: &str) -> bool {
         !is_source(file) && self.own_output.holds(&self.path_of(file))
-    }
-
-    /// Another worktree may lie inside the project.
-    fn outside_other_worktrees(&self, mut files: Vec<String>) -> Result<Vec<String>, String> {
-        if let Some(repo) = self.open.home.repo.as_ref().filter(|_| !files.is_empty()) {
-            let mut inner = repo.other_worktrees()?;
-            inner.retain(|folder| folder.starts_with(repo.root()));
-            files.retain(|file| !inner.iter().any(|folder| self.path_of(file).starts_with(folder)));
-        }
-        Ok(files)
     }
 
     fn are_task_lists(&self, (from, to): (&str, &str), files: &[String]) -> Result<bool, String> {
