@@ -54,6 +54,12 @@ it('gets nothing', () => { cart.total.amount; });
 }
 
 #[test]
+fn what_does_not_compile_is_not_loaded() {
+    check("a_test.go", "package a\nvar _ = gone()\n", "go test a_test.go", 1);
+    check("a.rs", "#[test] fn a() { gone() }", "rustc --test a.rs", 1);
+}
+
+#[test]
 fn php() {
     let tests = r"<?php
 function f($a) {}

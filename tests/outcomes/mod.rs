@@ -3,4 +3,5 @@
 mod asking;
 mod failures;
 mod runners;
+mod statuses;
 mod told;

@@ -55,6 +55,14 @@ class T(unittest.TestCase):
     let ids = ["+test_passes", "!test_fails", "~test_skipped", "!test_parts"];
     let ids = ids.map(|id| format!("{id} (test_a.T.{})", &id[1..]));
     check(&project, &scripts, &ids.each_ref().map(String::as_str));
+    let own_runner = "import unittest
+class Result(unittest.TextTestResult):
+    def addSuccess(self, test): pass
+unittest.main('test_a', testRunner=unittest.TextTestRunner(resultclass=Result))
+";
+    project.write("run.py", own_runner).write("test_a.py", tests.replace("1, 2", "1, 1"));
+    let told = Told::by(&project, "rebank --tests -- python3 run.py");
+    assert_eq!((told.records.len(), told.tests), (1, Vec::new()));
 }
 
 const SUITE: &str = "describe('cart', () => {

@@ -104,8 +104,10 @@ def hook_pytest(module: "Any") -> None:
 
 def hook_unittest(module: "Any") -> None:
     runs: dict[int, Run] = {}
+    heard: dict[int, int] = {}
 
     def note(result: "Any", test: "Any", outcome: str) -> None:
+        heard[id(result)] = heard.get(id(result), 0) + 1
         test = getattr(test, "test_case", test)  # of a subtest
         home = type(test).__module__
         # A module that could not be loaded, and a class's set-up, are reported as if they were tests.
@@ -115,7 +117,7 @@ def hook_unittest(module: "Any") -> None:
 
     def start(result: "Any") -> None:
         if VARIABLE in os.environ:
-            runs[id(result)] = Run("unittest")
+            runs[id(result)], heard[id(result)] = Run("unittest"), 0
             runs[id(result)].tell_start()
 
     def stop(result: "Any") -> None:
@@ -126,6 +128,8 @@ def hook_unittest(module: "Any") -> None:
         for test, _ in result.skipped + result.expectedFailures:
             note(result, test, "passed" if hasattr(test, "test_case") else "skipped")
         run = runs.pop(id(result))
+        if heard[id(result)] < result.testsRun:
+            run.tests.clear()  # A subclass keeps passes to itself, and failures alone would mislead.
         run.tell_end()
         run.leave()
 
