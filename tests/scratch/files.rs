@@ -107,12 +107,41 @@ fn a_linked_worktree_with_a_submodule_is_copied() {
         git -c protocol.file.allow=always submodule -q add ../lib lib; git commit -qm lib",
     );
     let repo = Repo::open(&project.outside("second")).unwrap();
-    let copy = Scratch::new(&repo, "HEAD").unwrap();
+    project.write("../second/lib/f", "2\n");
+    let copy = Scratch::new(&repo, &repo.tree_of("HEAD").unwrap()).unwrap();
     assert_eq!(fs::read_to_string(copy.root().join("lib/f")).unwrap(), "1\n");
     assert!(!copy.root().join("lib/.git").exists());
     assert_eq!(copy.doubts(), [""; 0]);
-    project.must("git -C ../second/lib commit -qm two --allow-empty");
     assert_only(Scratch::new(&repo, "HEAD").unwrap().doubts(), "the submodule lib");
+}
+
+#[test]
+fn a_sparse_partial_clone_is_copied_as_it_is_checked_out() {
+    let project = Project::new();
+    project.write("../origin/here/a", "1").write("../origin/far/b", "1").write("../origin/far/old", "old");
+    project.must(
+        "(cd ../origin; git init -q; git add -A; git commit -qm one; git rm -q far/old; git commit -qm two)
+        git -C ../origin config uploadpack.allowFilter true
+        git clone -q --sparse --filter=blob:none \"file://$PWD/../origin\" . && git sparse-checkout set here",
+    );
+    let before = fingerprint(&project);
+    for tree in ["HEAD", "HEAD^"] {
+        assert_eq!(run(&project, &copy_of(&project, tree), LIST), "./here/a=1");
+    }
+    assert_eq!(fingerprint(&project), before);
+}
+
+#[test]
+fn a_project_in_an_ignored_folder_of_a_sha256_repository_is_copied_at_its_depth() {
+    let project = Project::with(&[(".gitignore", "play/\n"), ("play/app/a", "1")]);
+    project.must("git init -q --object-format=sha256 && git add -A && git commit -qm start");
+    let folder = project.root().join("play/app");
+    let repo = Repo::open(&folder).unwrap().for_project(&folder);
+    let start = repo.look().unwrap().tree;
+    project.write("play/app/a", "2").write("play/app/later", "");
+    let copy = Scratch::new(&repo, &start).unwrap();
+    assert_eq!(copy.place_of(&folder), copy.root().join("play/app"));
+    assert_eq!(run(&project, &copy, "ls play/app; cat play/app/a"), "a\n1");
 }
 
 #[test]

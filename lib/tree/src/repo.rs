@@ -110,10 +110,6 @@ impl Repo {
             .collect()
     }
 
-    pub(crate) fn is_sparse(&self) -> bool {
-        self.git.is_sparse()
-    }
-
     pub(crate) fn path(&self, path: &[u8]) -> PathBuf {
         path::under(self.root(), path)
     }

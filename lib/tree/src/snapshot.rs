@@ -1,8 +1,7 @@
 //! The work tree as a git tree: the bytes that are on disk, through submodules and nested clones.
 
-use std::collections::BTreeSet;
 use std::fs::Metadata;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::cache::{self, Cache, Draft};
 use crate::entry::{self, Entries, Entry, Kind};
@@ -46,11 +45,6 @@ impl Repo {
     /// A snapshot, through a cache in the git directory.
     pub fn look(&self) -> Result<Snapshot, String> {
         self.look_through(&self.overlay.as_ref().map_or(self.git_dir(), |overlay| overlay.path()).join(CACHE))
-    }
-
-    /// The paths that a snapshot would hold, without reading any file.
-    pub(crate) fn snapshot_paths(&self) -> Result<BTreeSet<PathBuf>, String> {
-        Ok(Listing::of(self)?.paths.keys().map(|path| path::under("".as_ref(), path)).collect())
     }
 
     fn look_through(&self, cache_file: &Path) -> Result<Snapshot, String> {

@@ -6,7 +6,6 @@ use std::path::Path;
 use super::disk::walk;
 use super::places::{Places, has_extension};
 use crate::git::trimmed;
-use crate::repo::Repo;
 
 const CODE: [&str; 9] = ["py", "js", "mjs", "cjs", "ts", "mts", "php", "go", "rs"];
 
@@ -15,6 +14,10 @@ pub fn about_file(places: &Places, path: &Path) -> Option<String> {
     let file = places.copy.join(path);
     if file.is_symlink() {
         return linked_install(places, path);
+    }
+    if file.is_dir() {
+        let is_checked_out = fs::read_dir(places.project.join(path)).is_ok_and(|mut inside| inside.next().is_some());
+        return is_checked_out.then(|| format!("the tree lacks the files of the submodule {}", path.display()));
     }
     // A path of one name, such as `/app`, is as likely to be a route.
     let is_telling = places.project.iter().count() > 2 && has_extension(path, &CODE);
@@ -33,14 +36,6 @@ fn linked_install(places: &Places, path: &Path) -> Option<String> {
         });
     }
     leads_back.then(|| format!("{} is a link to an install that loads the project's own files", path.display()))
-}
-
-/// A submodule that a tree only names is copied as it is checked out.
-pub fn about_submodule(places: &Places, path: &Path, commit: &str) -> Option<String> {
-    let folder = places.project.join(path);
-    folder.join(".git").exists().then_some(())?;
-    let head = Repo::open(&folder).and_then(|submodule| submodule.git(&["rev-parse", "HEAD"])).ok()?;
-    (trimmed(&head) != commit).then(|| format!("the submodule {} is checked out at another commit", path.display()))
 }
 
 /// Whether this record is of the project itself, installed by copying its files.

@@ -60,17 +60,6 @@ impl Extras {
         extras
     }
 
-    /// Adds the files of a submodule, as it is checked out.
-    pub fn add_submodule(&mut self, project: &Path, top: &Path) {
-        walk(project, top, &mut |path, file| {
-            let is_source = !self.installs.contains(path) && !is_cache(&project.join(path));
-            if is_source {
-                self.loose.add(path, file);
-            }
-            is_source
-        });
-    }
-
     /// Adds an ignored file, or an ignored folder with all that is in it.
     fn add_ignored(&mut self, project: &Path, top: &Path, file: &Metadata) {
         let (mut found, mut built, mut size) = (Files::default(), Vec::new(), 0);

@@ -9,34 +9,21 @@ use std::path::{Path, PathBuf};
 
 use super::disk::checked;
 use super::error::ScratchError;
-use crate::git::{self, fields, trimmed};
+use crate::entry::Entry;
+use crate::git::{self, Git};
 use crate::repo::Repo;
+use crate::store;
 
 /// Trees hold bytes as they are on disk, so nothing may be converted on the way out.
 const NO_CONVERSION: &[u8] = b"* -text -filter -ident -working-tree-encoding\n";
 
-/// An entry of a tree, as `MODE TYPE ID`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Object(Vec<u8>);
-
-impl Object {
-    /// The commit of a submodule that the tree has not opened up.
-    pub fn submodule(&self) -> Option<String> {
-        self.0.strip_prefix(b"160000 commit ").map(trimmed)
-    }
+pub fn list(project: &Repo, tree: &str) -> Result<BTreeMap<PathBuf, Entry>, ScratchError> {
+    let entries = store::read_tree(&project.git, tree, b"").map_err(ScratchError::Git)?;
+    entries.into_iter().map(|(path, entry)| Ok((checked(Path::new(OsStr::from_bytes(&path)))?, entry))).collect()
 }
 
-pub fn list(project: &Repo, tree: &str) -> Result<BTreeMap<PathBuf, Object>, ScratchError> {
-    let output = project.git(&["ls-tree", "-r", "-z", "--full-tree", "--end-of-options", tree]);
-    let output = output.map_err(ScratchError::Git)?;
-    let lines = fields(&output).filter_map(|line| line.split_at_checked(memchr::memchr(b'\t', line)?));
-    lines
-        .map(|(object, path)| Ok((checked(Path::new(OsStr::from_bytes(&path[1..])))?, Object(object.to_vec()))))
-        .collect()
-}
-
-pub fn init(project: &Repo, copy: &Path) -> Result<Repo, ScratchError> {
-    let ask = |args: &[&str]| project.git_if_any(args).map_err(ScratchError::Git);
+pub fn init(project: &Repo, copy: &Path) -> Result<Git, ScratchError> {
+    let ask = |args: &[&str]| project.git.if_any(args, &[]).map_err(ScratchError::Git);
     let head = match ask(&["symbolic-ref", "-q", "HEAD"])? {
         Some(branch) => [b"ref: ", &branch[..]].concat(),
         None => ask(&["rev-parse", "HEAD"])?.unwrap_or_default(),
@@ -60,16 +47,18 @@ pub fn init(project: &Repo, copy: &Path) -> Result<Repo, ScratchError> {
     for (name, content) in files.into_iter().filter(|(_, content)| !content.is_empty()) {
         fs::write(git_dir.join(name), content).map_err(ScratchError::at(&git_dir))?;
     }
-    Repo::open(copy).map_err(ScratchError::Git)
+    // Named outright, so that git cannot settle on a repository above the copy if a run removes this one.
+    Ok(Git::at(copy).with("GIT_DIR", git_dir))
 }
 
 /// Writes these files. Git streams them, however large they are.
-pub fn check_out(copy: &Repo, files: &[(&PathBuf, &Object)]) -> Result<(), ScratchError> {
-    let index = copy.git_dir().join("laying");
+pub fn check_out(copy: &Git, files: &[(&PathBuf, &Entry)]) -> Result<(), ScratchError> {
+    let index = copy.dir.join(".git/laying");
     let _ = fs::remove_file(&index);
-    let env = [("GIT_INDEX_FILE", index.as_os_str())];
-    let lines = files.iter().flat_map(|(path, object)| [&object.0, &b"\t"[..], path.as_os_str().as_bytes(), b"\0"]);
-    let lines: Vec<u8> = lines.flatten().copied().collect();
-    copy.git_with(&["update-index", "--add", "-z", "--index-info"], &env, &lines).map_err(ScratchError::Git)?;
-    copy.git_with(&["checkout-index", "--all", "--force"], &env, &[]).map(drop).map_err(ScratchError::Git)
+    let line = |(path, entry): &(&PathBuf, &Entry)| {
+        [format!("{} {}\t", entry.kind.mode(), entry.id).as_bytes(), path.as_os_str().as_bytes(), b"\0"].concat()
+    };
+    let (git, lines) = (copy.with("GIT_INDEX_FILE", index), files.iter().flat_map(line).collect::<Vec<u8>>());
+    git.run(&["update-index", "--add", "-z", "--index-info"], &lines).map_err(ScratchError::Git)?;
+    git.run(&["checkout-index", "--all", "--force"], &[]).map(drop).map_err(ScratchError::Git)
 }

@@ -9,15 +9,19 @@ use super::disk::{self, Stamp};
 use super::doubts;
 use super::error::ScratchError;
 use super::extras::{Extras, is_cache};
-use super::git::{self, Object};
+use super::git;
 use super::places::Places;
+use crate::entry::Entry;
+use crate::git::Git;
+use crate::listing::{Listed, Listing};
+use crate::path;
 use crate::repo::Repo;
 
 /// A file that we wrote.
 #[derive(Debug)]
 struct Laid {
     /// `None` for one that was copied from the project's disk.
-    object: Option<Object>,
+    entry: Option<Entry>,
     stamp: Option<Stamp>,
     doubt: Option<String>,
 }
@@ -27,28 +31,34 @@ pub struct Layout {
     pub places: Places,
     pub extras: Extras,
     project: Repo,
-    copy: Repo,
+    copy: Git,
     laid: BTreeMap<PathBuf, Laid>,
     /// Paths within installs that the caller has changed.
     disturbed: BTreeSet<PathBuf>,
-    /// Submodules that trees only name, each with its doubt for the present tree.
-    submodules: BTreeMap<PathBuf, Option<String>>,
+    /// What a sparse checkout leaves out. A run in the project does not see it, so one in the copy must not.
+    sparse: BTreeSet<PathBuf>,
 }
 
 impl Layout {
     /// A copy with the installs in it, and no tree yet.
     pub fn new(project: &Repo, places: Places) -> Result<Layout, ScratchError> {
-        let in_tree = project.snapshot_paths().map_err(ScratchError::Git)?;
-        let is_committed =
-            |folder: &Path| project.git(&["cat-file", "-e", &format!("HEAD:./{}", folder.to_string_lossy())]).is_ok();
+        let (mut in_tree, mut sparse) = (BTreeSet::new(), BTreeSet::new());
+        for (path, listed) in Listing::of(project).map_err(ScratchError::Git)?.paths {
+            let paths = if matches!(listed, Listed::LeftOut(_)) { &mut sparse } else { &mut in_tree };
+            paths.insert(path::under("".as_ref(), &path));
+        }
+        sparse.retain(|path| !places.project.join(path).exists());
+        let is_committed = |folder: &Path| {
+            project.git.run(&["cat-file", "-e", &format!("HEAD:{}", folder.to_string_lossy())], &[]).is_ok()
+        };
         let extras = Extras::survey(&places.project, &in_tree, is_committed);
         let copy = git::init(project, &places.copy)?;
         for folder in extras.installed.folders.iter().map(|folder| places.copy.join(folder)) {
             fs::create_dir_all(&folder).map_err(ScratchError::at(&folder))?;
         }
         disk::carry(&places, &extras.installed.files)?;
-        let (laid, disturbed, submodules) = Default::default();
-        let mut layout = Layout { places, extras, project: project.clone(), copy, laid, disturbed, submodules };
+        let (laid, disturbed) = Default::default();
+        let mut layout = Layout { places, extras, project: project.clone(), copy, laid, disturbed, sparse };
         let records =
             layout.extras.installed.files.iter().filter(|path| doubts::is_fixed_install(&layout.places, path));
         for record in records.cloned().collect::<Vec<_>>() {
@@ -58,22 +68,21 @@ impl Layout {
     }
 
     pub fn switch_to(&mut self, tree: &str) -> Result<(), ScratchError> {
-        let mut objects = git::list(&self.project, tree)?;
-        objects.retain(|path, _| !self.extras.is_installed(path));
-        self.adopt_submodules(&mut objects);
+        let mut entries = git::list(&self.project, tree)?;
+        entries.retain(|path, _| !self.extras.is_installed(path));
         let in_the_way =
-            |path: &Path| path.ancestors().any(|above| objects.contains_key(above)) || holds(&objects, path);
+            |path: &Path| path.ancestors().any(|above| entries.contains_key(above)) || holds(&entries, path);
         let loose = self.extras.loose.files.iter().filter(|path| !in_the_way(path));
-        let mut wanted: BTreeMap<PathBuf, Option<&Object>> = loose.map(|path| (path.clone(), None)).collect();
-        wanted.extend(objects.iter().map(|(path, object)| (path.clone(), Some(object))));
+        let mut wanted: BTreeMap<PathBuf, Option<&Entry>> = loose.map(|path| (path.clone(), None)).collect();
+        wanted.extend(entries.iter().map(|(path, entry)| (path.clone(), Some(entry))));
 
         let kept = self.clear_all_but(&wanted)?;
         self.laid.retain(|path, _| kept.contains(path) || self.extras.is_installed(path));
-        let loose_folders = self.extras.loose.folders.iter().chain(self.submodules.keys());
-        for folder in loose_folders.filter(|folder| !folder.ancestors().any(|above| objects.contains_key(above))) {
+        let loose_folders = self.extras.loose.folders.iter();
+        for folder in loose_folders.filter(|folder| !folder.ancestors().any(|above| entries.contains_key(above))) {
             disk::make_folder(&self.places.copy, folder)?;
         }
-        let missing = wanted.iter().filter(|(path, object)| object.is_none() && !kept.contains(*path));
+        let missing = wanted.iter().filter(|(path, entry)| entry.is_none() && !kept.contains(*path));
         let mut missing: Vec<PathBuf> = missing.map(|(path, _)| path.clone()).collect();
         for path in std::mem::take(&mut self.disturbed) {
             disk::remove(&self.places.copy, &path)?;
@@ -86,18 +95,17 @@ impl Layout {
         for path in &missing {
             self.note(path, None);
         }
-        self.check_out(objects.iter().filter(|(path, _)| !kept.contains(*path)).collect())?;
+        self.check_out(entries.iter().filter(|(path, _)| !kept.contains(*path)).collect())?;
         // Only tests that call git need the index, and they say so themselves if it is wrong.
-        let _ = self.copy.git(&["read-tree", "--end-of-options", tree]);
+        let _ = self.copy.run(&["read-tree", "--end-of-options", tree], &[]);
         Ok(())
     }
 
     pub fn take_from(&mut self, tree: &str, paths: &BTreeSet<PathBuf>) -> Result<(), ScratchError> {
-        let objects = git::list(&self.project, tree)?;
-        let is_submodule = |path: &PathBuf| objects.get(path).is_some_and(|object| object.submodule().is_some());
-        paths.iter().filter(|path| !is_submodule(path)).try_for_each(|path| self.remove(path))?;
+        let entries = git::list(&self.project, tree)?;
+        paths.iter().try_for_each(|path| self.remove(path))?;
         let is_named = |path: &Path| path.ancestors().any(|above| paths.contains(above));
-        self.check_out(objects.iter().filter(|(path, _)| is_named(path) && !is_submodule(path)).collect())
+        self.check_out(entries.iter().filter(|(path, _)| is_named(path)).collect())
     }
 
     pub fn remove(&mut self, path: &Path) -> Result<(), ScratchError> {
@@ -116,28 +124,17 @@ impl Layout {
     }
 
     pub fn doubts(&self) -> impl Iterator<Item = &String> {
-        self.laid.values().filter_map(|laid| laid.doubt.as_ref()).chain(self.submodules.values().flatten())
+        self.laid.values().filter_map(|laid| laid.doubt.as_ref())
     }
 
     /// The files from the project's disk that no run has replaced.
     pub fn untouched_extras(&self) -> impl Iterator<Item = &PathBuf> {
-        let carried = self.laid.iter().filter(|(_, laid)| laid.object.is_none());
+        let carried = self.laid.iter().filter(|(_, laid)| laid.entry.is_none());
         carried.filter(|(path, laid)| laid.stamp == Stamp::of(&self.places.copy.join(path))).map(|(path, _)| path)
     }
 
-    /// Takes submodules out of `objects`, and has their files copied from the disk.
-    fn adopt_submodules(&mut self, objects: &mut BTreeMap<PathBuf, Object>) {
-        self.submodules.values_mut().for_each(|doubt| *doubt = None);
-        for (path, object) in objects.extract_if(.., |_, object| object.submodule().is_some()) {
-            let doubt = object.submodule().and_then(|commit| doubts::about_submodule(&self.places, &path, &commit));
-            if self.submodules.insert(path.clone(), doubt).is_none() {
-                self.extras.add_submodule(&self.places.project, &path);
-            }
-        }
-    }
-
     /// Removes all but installs, caches and the files that are as wanted, and returns those files.
-    fn clear_all_but(&self, wanted: &BTreeMap<PathBuf, Option<&Object>>) -> Result<BTreeSet<PathBuf>, ScratchError> {
+    fn clear_all_but(&self, wanted: &BTreeMap<PathBuf, Option<&Entry>>) -> Result<BTreeSet<PathBuf>, ScratchError> {
         let (root, mut kept, mut unwanted) = (&self.places.copy, BTreeSet::new(), Vec::new());
         disk::walk(root, Path::new(""), &mut |path, file| {
             if file.is_dir() {
@@ -153,7 +150,7 @@ impl Layout {
                 return needed || holds_install;
             }
             let is_as_wanted = self.laid.get(path).is_some_and(|laid| {
-                wanted.get(path) == Some(&laid.object.as_ref()) && laid.stamp == Stamp::of(&root.join(path))
+                wanted.get(path) == Some(&laid.entry.as_ref()) && laid.stamp == Stamp::of(&root.join(path))
             });
             // Built files are laid anew, so that a read of one tells of the runs since this switch.
             if is_as_wanted && !self.extras.built.contains(path) {
@@ -166,35 +163,36 @@ impl Layout {
         unwanted.iter().try_for_each(|path| disk::remove(root, path)).map(|()| kept)
     }
 
-    fn check_out(&mut self, files: Vec<(&PathBuf, &Object)>) -> Result<(), ScratchError> {
+    fn check_out(&mut self, mut files: Vec<(&PathBuf, &Entry)>) -> Result<(), ScratchError> {
+        files.retain(|(path, _)| !self.sparse.contains(*path));
         if files.is_empty() {
             return Ok(());
         }
-        // A sparse, partial clone has no content for what it leaves out, and a run in the project does without it too.
+        // An older tree may have more files outside a sparse checkout, and a partial clone has no content for them.
         let is_left_out = |path: &Path| fs::symlink_metadata(self.places.project.join(path)).is_err();
         let is_laid = |path: &Path| fs::symlink_metadata(self.places.copy.join(path)).is_ok();
         if let Err(error) = git::check_out(&self.copy, &files)
-            && !(self.project.is_sparse() && files.iter().all(|(path, _)| is_laid(path) || is_left_out(path)))
+            && !(self.project.git.is_sparse() && files.iter().all(|(path, _)| is_laid(path) || is_left_out(path)))
         {
             return Err(error);
         }
         // The kernel's own stamp is coarse, and could equal that of what the last run built.
         let now = SystemTime::now();
-        for (path, object) in files {
+        for (path, entry) in files {
             let full = self.places.copy.join(path);
             let Ok(file) = fs::symlink_metadata(&full) else { continue };
             disk::settle(&self.places, path, &file, now).map_err(ScratchError::at(&full))?;
-            self.note(path, Some(object.clone()));
+            self.note(path, Some(entry.clone()));
         }
         Ok(())
     }
 
-    fn note(&mut self, path: &Path, object: Option<Object>) {
+    fn note(&mut self, path: &Path, entry: Option<Entry>) {
         let file = self.places.copy.join(path);
         // Generated files name the folder that they were made in as a matter of course.
-        let is_suspect = object.is_some() || file.is_symlink();
+        let is_suspect = entry.is_some() || file.is_symlink();
         let doubt = is_suspect.then(|| doubts::about_file(&self.places, path)).flatten();
-        self.laid.insert(path.to_owned(), Laid { object, stamp: Stamp::of(&file), doubt });
+        self.laid.insert(path.to_owned(), Laid { entry, stamp: Stamp::of(&file), doubt });
     }
 }
 

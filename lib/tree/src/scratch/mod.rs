@@ -44,7 +44,7 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    /// `tree` names a tree or a commit.
+    /// `tree` is a snapshot, or what `Repo::tree_of` makes of a commit.
     pub fn new(repo: &Repo, tree: &str) -> Result<Scratch, ScratchError> {
         let home = Home::outside(repo.root())?;
         // Tools take a project's name from its folder's.
