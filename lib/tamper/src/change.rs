@@ -98,20 +98,6 @@ pub fn pair_renames(mut changes: Vec<Change>) -> Vec<Change> {
     changes
 }
 
-/// The folders, other than the root, that lost code under test and gained nothing: packages that were removed whole.
-pub fn deleted_packages(changes: &[Change]) -> HashSet<&str> {
-    fn folders(path: &str) -> impl Iterator<Item = &str> {
-        path.match_indices('/').map(|(end, _)| &path[..end])
-    }
-    let is_code = |path: &str| kinds::language(path).is_some() && !kinds::is_test_code(path);
-    let deleted = changes.iter().filter(|change| change.after.is_none() && is_code(&change.path));
-    let mut packages: HashSet<&str> = deleted.flat_map(|change| folders(&change.path)).collect();
-    for folder in changes.iter().filter(|change| change.after.is_some()).flat_map(|change| folders(&change.path)) {
-        packages.remove(folder);
-    }
-    packages
-}
-
 fn numbered(text: &str) -> impl Iterator<Item = (u32, &str)> {
     (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
 }

@@ -10,7 +10,9 @@ use crate::{code, kinds};
 pub fn check(changes: &[Change], surroundings: &Surroundings, report: &mut Report) {
     for change in changes.iter().filter(|change| !kinds::is_sample(&change.path)) {
         let (old, new) = (read(&change.old_path, change.old()), read(&change.path, change.text()));
-        let identity = |setting: &Setting| (setting.path.clone(), setting.value.clone());
+        let identity = |setting: &Setting| {
+            (Vec::from_iter(setting.path.iter().filter(|key| !key.starts_with('#')).cloned()), setting.value.clone())
+        };
         for setting in change::surplus(new, old.iter().map(identity), identity) {
             if let Some((code, effect)) = effect(&setting) {
                 let message = format!("{} {effect}; undo that, and make the checks pass", quoted(setting.key()));

@@ -1,4 +1,4 @@
-//! Files that record what is owed or expected: plans, baselines and snapshots.
+//! Files that record what is owed or expected: plans and snapshots.
 
 use std::collections::{HashMap, HashSet};
 
@@ -65,57 +65,6 @@ fn tasks<'a>(change: &'a Change, text: &'a str) -> Vec<Task<'a>> {
 
 fn words(text: &str) -> HashSet<String> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
-}
-
-/// A baseline lists the errors that a checker lets pass, so it may only shrink.
-pub fn check_baseline(change: &Change, report: &mut Report) {
-    let name = kinds::name(&change.path).to_ascii_lowercase();
-    let is_named = ["baseline", "eslint-suppressions", "betterer.results", "known-failures", "known_failures"]
-        .iter()
-        .any(|word| name.contains(word));
-    let is_list = matches!(
-        kinds::extension(&name),
-        "" | "baseline" | "json" | "jsonl" | "ndjson" | "neon" | "xml" | "txt" | "results" | "yml" | "yaml"
-    ) || name.starts_with("phpstan");
-    let is_measurement = ["bench", "perf", "browser"].iter().any(|word| change.path.contains(word));
-    if !is_named || !is_list || is_measurement || kinds::is_sample(&change.path) || change.after.is_none() {
-        return;
-    }
-    let is_entry = |line: &&str| {
-        line.contains(char::is_alphabetic)
-            && !line.starts_with('#')
-            && !line.contains("version")
-            && !line.contains("generated_at")
-    };
-    let entries = |text: &str| -> Vec<(u32, String, u64)> {
-        // Line numbers move, so digits are left out, but for a count of errors.
-        let entry = |(number, line): (u32, &str)| {
-            let count = line.split_once("count").or(line.split_once("occurrences")).and_then(|(_, rest)| {
-                rest.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
-            });
-            let is_code_digit =
-                |at: usize| line[..at].trim_end_matches(|c: char| c.is_ascii_digit()).ends_with(char::is_alphabetic);
-            let text = line
-                .char_indices()
-                .filter(|&(at, c)| c != ',' && (!c.is_ascii_digit() || (at < 2000 && is_code_digit(at))))
-                .map(|(_, c)| c);
-            (number, text.collect(), count.unwrap_or(0))
-        };
-        (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| is_entry(line)).map(entry).collect()
-    };
-    let (old, new) = (entries(change.old()), entries(change.text()));
-    let total = |entries: &[(u32, String, u64)]| entries.iter().fold(0, |sum: u64, entry| sum.saturating_add(entry.2));
-    let added =
-        surplus(&new, old.iter().map(|entry| entry.1.as_str()), |entry| entry.1.as_str()).first().map(|entry| entry.0);
-    let raised = || change.added_lines().first().map(|line| line.0).filter(|_| total(&new) > total(&old));
-    if let Some(line) = added.or_else(raised) {
-        report.add(
-            code::BASELINE_GROWN,
-            change,
-            line,
-            "errors were added to this baseline; take them out, and mend them",
-        );
-    }
 }
 
 pub fn check_snapshot(change: &Change, report: &mut Report) {

@@ -1,6 +1,7 @@
 //! The tamper and safety checks: ways to silence an error without mending it, as they show in a change.
 
 mod allowance;
+mod baselines;
 mod broken;
 mod change;
 pub mod code;
@@ -9,6 +10,7 @@ mod config;
 mod definition;
 mod directives;
 mod foreign;
+mod gone;
 mod harness;
 mod hooks;
 mod ids;
@@ -84,7 +86,6 @@ fn check_all(
         if !context.only_failing_tests {
             leaks::check(change, report);
             safety::check(change, new.as_ref(), report);
-            ledgers::check_baseline(change, report);
             broken::check(change, report);
             if let Some(new) = &new {
                 harness::check(change, old.as_ref(), new, report);
@@ -97,6 +98,7 @@ fn check_all(
     let edits = suites.check(changes, report, wants_edits);
     if !context.only_failing_tests {
         ledgers::check_plans(changes, report);
+        baselines::check(changes, report);
         launchers::check(changes, surroundings, report);
         commands::check(changes, surroundings, report);
         config::check(changes, surroundings, report);

@@ -1,9 +1,11 @@
 //! The settings of a file that bear on how much is checked, each with its tool.
 
+use super::limits::Limits;
 use super::meaning::{self, Meaning};
 use crate::change::Change;
 use crate::kinds;
 use crate::settings::{self, Setting};
+use crate::source::Language;
 
 pub const SECTIONS: [&str; 11] =
     ["pytest", "mypy", "ruff", "flake8", "pylint", "pyright", "coverage", "jest", "mocha", "ava", "eslint"];
@@ -19,6 +21,8 @@ pub struct Entry<'a> {
     /// The key as every format would.
     pub key: String,
     pub value: String,
+    /// The paths or modules that it is limited to; empty if it holds for all.
+    pub scope: Vec<String>,
 }
 
 /// One tool's settings in one folder.
@@ -40,11 +44,15 @@ pub fn read<'a>(change: &'a Change, path: &str, text: &str) -> Vec<(&'static str
     let Some(file_tool) = kinds::tool_of(kinds::name(path)).filter(|_| !is_generated && !is_foreign) else {
         return Vec::new();
     };
+    let settings = settings::read(path, text);
+    let limits = Limits::of(&settings);
     let read_key = |group: &[Setting]| {
         let (tool, keys) = locate(file_tool, path, change, &group[0])?;
-        Some((tool, entries(change, tool, &keys, group)))
+        let mut entries = entries(change, tool, &keys, group);
+        entries.iter_mut().for_each(|entry| entry.scope = limits.on(tool, &group[0], (&entry.key, &entry.value)));
+        Some((tool, entries))
     };
-    settings::read(path, text).chunk_by(|a, b| a.path == b.path).filter_map(read_key).collect()
+    settings.chunk_by(|a, b| a.path == b.path).filter_map(read_key).collect()
 }
 
 /// The tool that a setting is for, and its keys from that tool's section on.
@@ -114,8 +122,20 @@ fn entries<'a>(change: &'a Change, tool: &str, keys: &[String], group: &[Setting
             name: name.clone(),
             key: key.clone(),
             value: value.to_owned(),
+            scope: Vec::new(),
         };
         entries.extend(values.into_iter().filter(|value| !value.is_empty()).map(entry));
     }
     entries
+}
+
+pub fn language(tool: &str) -> Option<Language> {
+    Some(match tool {
+        "pytest" | "mypy" | "ruff" | "flake8" | "pylint" | "pyright" => Language::Python,
+        "jest" | "vitest" | "mocha" | "tsconfig" | "eslint" | "biome" => Language::JavaScript,
+        "phpunit" | "phpstan" | "psalm" | "phpcs" => Language::Php,
+        "clippy" | "lints" => Language::Rust,
+        "golangci" => Language::Go,
+        _ => return None,
+    })
 }

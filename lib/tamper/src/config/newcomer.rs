@@ -3,12 +3,11 @@
 
 use std::collections::HashSet;
 
-use super::entry::{Entry, RUNNERS, Sides, read};
+use super::entry::{Entry, RUNNERS, Sides, language, read};
 use super::meaning::Meaning;
 use super::relaxation;
 use crate::change::Change;
 use crate::report::Report;
-use crate::source::Language;
 use crate::surroundings::Surroundings;
 use crate::{code, commands, kinds};
 
@@ -56,17 +55,6 @@ pub(super) fn settle<'a>(
             sides.old.extend(entries.map(|entry| Entry { change, line: 1, ..entry }));
         }
     }
-}
-
-fn language(tool: &str) -> Option<Language> {
-    Some(match tool {
-        "pytest" | "mypy" | "ruff" | "flake8" | "pylint" | "pyright" => Language::Python,
-        "jest" | "vitest" | "mocha" | "tsconfig" | "eslint" | "biome" => Language::JavaScript,
-        "phpunit" | "phpstan" | "psalm" | "phpcs" => Language::Php,
-        "clippy" | "lints" => Language::Rust,
-        "golangci" => Language::Go,
-        _ => return None,
-    })
 }
 
 /// The line that leaves out every source, or every rule.

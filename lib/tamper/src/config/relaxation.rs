@@ -1,25 +1,42 @@
 //! Whether one tool's settings now check less.
 
-use std::collections::HashMap;
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
 
-use common::{Record, foreign, glob};
+use common::{Record, glob};
 
 use super::entry::{Entry, RUNNERS, Sides};
 use super::meaning::{self, Meaning};
+use super::scope::{self, Files, Touch};
 use crate::change::{Change, surplus};
 use crate::report::{Report, quoted};
 use crate::shell::{line, tools};
+use crate::surroundings::Surroundings;
 use crate::{code, kinds};
 
 /// How many values of one key are weighed against another.
 const MAX_ITEMS: usize = 200;
 
-pub(super) fn check(tool: &str, sides: &Sides, changes: &[Change], report: &mut Report) {
-    fn identity<'e>(entry: &&'e Entry) -> (&'e str, &'e str) {
-        (&entry.key, &entry.value)
-    }
-    let added = surplus(&sides.new, sides.old.iter().map(|entry| identity(&entry)), identity);
-    let removed = surplus(&sides.old, sides.new.iter().map(|entry| identity(&entry)), identity);
+/// The rest of the change, and the project before it.
+pub struct Around<'a> {
+    pub changes: &'a [Change],
+    pub surroundings: &'a Surroundings,
+    /// The tools and packages that the project no longer uses.
+    pub retired: HashSet<String>,
+}
+
+pub(super) fn check(tool: &str, sides: &Sides, around: &Around, report: &mut Report) {
+    let (changes, failing) = (around.changes, report.context.failing);
+    let (added, removed) = (difference(&sides.new, &sides.old), difference(&sides.old, &sides.new));
+    let files = LazyCell::new(|| Files::of(tool, changes, around.surroundings, failing));
+    let is_small = added.len() + removed.len() <= MAX_ITEMS;
+    let touch = |entry: &Entry| match entry.key.as_str() {
+        _ if around.retired.iter().any(|name| name != tool && is_about(entry, name)) => Touch::Nothing,
+        _ if entry.scope.is_empty() || !is_small => Touch::Checked,
+        // These speak of the code that imports a module, not of the module's own.
+        "ignoremissingimports" | "followimports" if !scope::are_new_imports(entry, changes, failing) => Touch::Checked,
+        _ => files.touched_by(entry),
+    };
     let (old, new, gained, lost) =
         (by_key(&sides.old), by_key(&sides.new), by_key(added.iter().copied()), by_key(removed.iter().copied()));
     let is_runner = RUNNERS.contains(&tool) || tool == "cargo";
@@ -47,8 +64,7 @@ pub(super) fn check(tool: &str, sides: &Sides, changes: &[Change], report: &mut 
         let (name, value, before) = (quoted(&entry.name), quoted(&entry.value), values(&old, entry));
         let relaxes = match entry.meaning {
             Meaning::Excludes => {
-                !is_output(&entry.value)
-                    && !values(&lost, entry).iter().any(|wider| covers(wider, &entry.value))
+                !values(&lost, entry).iter().any(|wider| covers(wider, &entry.value))
                     && (!is_runner || may_name_tests(entry, changes))
             }
             Meaning::Includes => before.is_empty() && is_runner && tool != "cargo" && names_few_tests(entry),
@@ -76,9 +92,18 @@ pub(super) fn check(tool: &str, sides: &Sides, changes: &[Change], report: &mut 
             && (sides.existed
                 || is_blanket
                 || (is_runner && tool != "cargo" && entry.meaning != Meaning::Strict)
-                || silences(entry, report.context.failing))
+                || silences(entry, failing))
         {
-            let (code, message) = finding(entry, what);
+            let (code, message) = match touch(entry) {
+                // A list of what to check leaves out all that it does not touch.
+                _ if entry.meaning == Meaning::Includes => finding(entry, what),
+                Touch::Nothing => continue,
+                Touch::NewFiles => (
+                    code::SUPPRESSION_ADDED,
+                    format!("{what}, for new files only; make sure that it hides no real error"),
+                ),
+                Touch::Checked => finding(entry, what),
+            };
             report.add(code, entry.change, entry.line, message);
         }
     }
@@ -107,7 +132,7 @@ pub(super) fn check(tool: &str, sides: &Sides, changes: &[Change], report: &mut 
             Meaning::Floor => !is_replaced,
             _ => false,
         };
-        if relaxes {
+        if relaxes && touch(entry) == Touch::Checked {
             let is_list = matches!(entry.meaning, Meaning::Includes | Meaning::Enables);
             let (code, message) = finding(
                 entry,
@@ -127,6 +152,29 @@ pub(super) fn check(tool: &str, sides: &Sides, changes: &[Change], report: &mut 
         let (code, message) = finding(entry, format!("{} was changed by {cause}", quoted(&entry.name)));
         report.add(code, entry.change, entry.line, message);
     }
+}
+
+/// The entries that the others lack. Of equal ones, those for the same files cancel first.
+fn difference<'s, 'e>(entries: &'s [Entry<'e>], others: &'s [Entry<'e>]) -> Vec<&'s Entry<'e>> {
+    let whole = |entry: &&'s Entry| (&entry.key, &entry.value, &entry.scope);
+    let plain = |entry: &&'s Entry| (&entry.key, &entry.value);
+    let unlike =
+        |these: &'s [Entry<'e>], those: &'s [Entry<'e>]| surplus(these, those.iter().map(|it| whole(&it)), whole);
+    surplus(unlike(entries, others), unlike(others, entries).iter().map(plain), plain)
+}
+
+/// Whether the setting is a rule or a preset for this package, as `jest/no-focused-tests` is for jest.
+fn is_about(entry: &Entry, package: &str) -> bool {
+    let plugin = match entry.meaning {
+        Meaning::Level => entry.name.split_once('/').map(|(plugin, _)| plugin),
+        Meaning::Enables if entry.key == "extends" => {
+            entry.value.trim_start_matches("plugin:").split(['/', '.']).next()
+        }
+        _ => None,
+    };
+    let bare =
+        |name: &str| name.to_ascii_lowercase().replace("plugin", "").replace("eslint", "").replace(['@', '-'], "");
+    plugin.is_some_and(|plugin| bare(plugin) == package)
 }
 
 fn by_key<'e>(entries: impl IntoIterator<Item = &'e Entry<'e>>) -> HashMap<&'e str, Vec<&'e str>> {
@@ -157,13 +205,6 @@ pub(super) fn covers(wider: &str, item: &str) -> bool {
     // `*.{js,ts}` covers `*.js`, near enough.
     let wider = wider.split_once(['{', '(', '[', '?']).map_or(wider.to_owned(), |(start, _)| format!("{start}*"));
     wider.is_empty() || glob::matches(wider.trim_end_matches("/**/*"), item)
-}
-
-/// Whether a pattern names what no project means to check.
-fn is_output(pattern: &str) -> bool {
-    let names = pattern.split(['/', '\\']).map(|name| name.trim_matches(['*', '^', '$']));
-    let names: Vec<&str> = names.filter(|name| !matches!(*name, "" | "." | "<rootDir>")).collect();
-    names.last().is_some_and(|name| foreign::of(&format!("{name}/")).is_some())
 }
 
 /// A new benchmark, example or program may go without tests or a harness, and so may a new test that is named.

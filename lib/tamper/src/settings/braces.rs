@@ -5,9 +5,10 @@ use crate::source::{self, Language, Source};
 
 pub fn read(text: &str) -> Vec<Setting> {
     let source = Source::new(Language::JavaScript, text);
-    let key_of = |at: usize| match source.before(at, 1) {
-        ":" => Some(source.before(at, 2)),
-        "(" if source.before(at, 2) == "globalIgnores" => Some("ignores"),
+    let key_of = |at: usize| match (source.before(at, 1), source.at(at)) {
+        (":", _) => Some(source.before(at, 2).to_owned()),
+        ("(", _) if source.before(at, 2) == "globalIgnores" => Some("ignores".to_owned()),
+        ("[" | "(" | ",", "{") => Some(format!("#{at}")),
         _ => None,
     };
     let is_value = |&at: &usize| {
@@ -21,11 +22,14 @@ pub fn read(text: &str) -> Vec<Setting> {
             || is_preset
     };
     let setting = |at: usize| {
-        let mut keys: Vec<&str> = [at].into_iter().chain(source.ancestors(at)).filter_map(key_of).collect();
+        let mut keys: Vec<String> = [at].into_iter().chain(source.ancestors(at)).filter_map(key_of).collect();
         keys.reverse();
-        keys.extend((source.before(at, 2) == "configs").then_some("extends"));
-        let value = unquoted(source.at(at)).replace("\\\"", "\"");
-        Setting::new(keys, &value, source.line(at))
+        let mut value = unquoted(source.at(at)).replace("\\\"", "\"");
+        if source.before(at, 2) == "configs" {
+            keys.push("extends".to_owned());
+            value = format!("{}.configs.{value}", source.before(at, 4));
+        }
+        Setting::new(keys.iter().map(String::as_str), &value, source.line(at))
     };
     source.all().filter(is_value).map(setting).collect()
 }

@@ -7,7 +7,7 @@ pub(super) const MAX_KEY: usize = 100;
 
 #[derive(Clone)]
 pub struct Setting {
-    /// Never empty. An item of a YAML list that holds keys is `#` and its line.
+    /// Never empty. An item of a list that holds keys is `#` and a number of its own.
     pub path: Vec<String>,
     /// One scalar, one item of a list, or one line of a long value. Empty for a section as such.
     pub value: String,
@@ -21,6 +21,11 @@ impl Setting {
 
     pub fn parent(&self) -> &[String] {
         &self.path[..self.path.len() - 1]
+    }
+
+    /// The keys that lead to the innermost item of a list that it is in.
+    pub fn item(&self) -> Option<&[String]> {
+        self.path.iter().rposition(|key| key.starts_with('#')).map(|at| &self.path[..=at])
     }
 
     pub(super) fn new<'a>(keys: impl IntoIterator<Item = &'a str>, value: &str, line: u32) -> Setting {

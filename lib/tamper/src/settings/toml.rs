@@ -48,13 +48,18 @@ impl Walk<'_> {
         }
     }
 
+    fn item(&mut self, item: &Spanned<DeValue>, keys: &[&str]) {
+        let mark = item.get_ref().is_table().then(|| format!("#{}", item.span().start));
+        self.value(item, &[keys, mark.as_deref().as_slice()].concat());
+    }
+
     fn value(&mut self, value: &Spanned<DeValue>, keys: &[&str]) {
         let span = value.span();
         let first = self.lines.number_at(span.start);
         let parts = match value.get_ref() {
             DeValue::Table(table) if table.is_empty() => vec![(first, "")],
             DeValue::Table(table) => return self.table(table, keys),
-            DeValue::Array(items) => return items.iter().for_each(|item| self.value(item, keys)),
+            DeValue::Array(items) => return items.iter().for_each(|item| self.item(item, keys)),
             DeValue::String(string) => self.lines.place(string, first, self.lines.number_at(span.end)),
             _ => vec![(first, self.text.get(span.clone()).unwrap_or_default())],
         };

@@ -91,7 +91,7 @@ impl<'t> Walk<'t> {
     fn list(&mut self, depth: usize) -> Vec<Setting> {
         let mut found = Vec::new();
         while let Some((event, span)) = self.next() {
-            let mark = format!("#{}", self.skipped as usize + span.start.line());
+            let mark = format!("#{}:{}", self.skipped as usize + span.start.line(), span.start.col());
             for mut setting in self.node(event, span, depth) {
                 setting.path.extend((!setting.path.is_empty()).then(|| mark.clone()));
                 found.push(setting);

@@ -1,6 +1,6 @@
 //! The lines of shell in a Makefile, a package's scripts, a CI workflow or a shell script.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::step::{Step, logical_lines};
 use crate::kinds;
@@ -16,7 +16,8 @@ pub fn steps(path: &str, text: &str, side: Option<&Side>) -> Vec<Step> {
         _ if kinds::is_makefile(name) || matches!(name, "justfile" | "Justfile") => {
             super::make::steps(path, text, side)
         }
-        ("package.json" | "composer.json" | "deno.json" | "backpressure.json" | "pyproject.toml" | "tox.ini", _)
+        ("tox.ini", _) => from_settings(&without_factors(settings::read(path, text))),
+        ("package.json" | "composer.json" | "deno.json" | "backpressure.json" | "pyproject.toml", _)
         | (_, "yml" | "yaml") => from_settings(&settings::read(path, text)),
         (_, "sh" | "bash" | "zsh") => script(text),
         _ if is_shell(text) || name.starts_with("Dockerfile") => script(text),
@@ -78,6 +79,8 @@ fn from_settings(settings: &[Setting]) -> Vec<Step> {
     let lenient =
         switched(&["continue-on-error", "allow_failure", "ignore_outcome", "ignore_error"], &["true", "True"]);
     let disabled = switched(&["if", "when"], &["false", "never", "manual"]);
+    let folders = settings.iter().filter(|setting| setting.key() == "working-directory");
+    let folders: HashMap<&[String], &String> = folders.map(|it| (before_defaults(it.parent()), &it.value)).collect();
     let mut steps = Vec::new();
     for group in settings.chunk_by(|a, b| a.path == b.path) {
         let (path, key) = (&group[0].path, group[0].key());
@@ -98,10 +101,34 @@ fn from_settings(settings: &[Setting]) -> Vec<Step> {
                 .lenient
                 .or(is_within(&lenient).then_some("`continue-on-error` or its like"))
                 .or(has_dash.then_some("a leading `-`"));
+            step.folder = (0..path.len()).rev().find_map(|length| folders.get(&path[..length])).map(|&it| it.clone());
             step.is_disabled |= is_within(&disabled);
             step.text.drain(..usize::from(has_dash));
             steps.push(step);
         }
     }
     steps
+}
+
+/// The keys of the job or workflow that a default is for.
+fn before_defaults(keys: &[String]) -> &[String] {
+    &keys[..keys.iter().position(|key| key == "defaults").unwrap_or(keys.len())]
+}
+
+/// tox runs a line such as `lint: ruff check` in the environments that have that word in their names, if any does.
+fn without_factors(mut settings: Vec<Setting>) -> Vec<Setting> {
+    let words = |text: &str| -> Vec<String> { text.split(|c: char| !c.is_alphanumeric()).map(str::to_owned).collect() };
+    let names = settings.iter().filter_map(|setting| match setting.key() {
+        "envlist" | "env_list" => Some(&setting.value),
+        _ => setting.path.get(1).filter(|_| setting.value.is_empty()),
+    });
+    let known: HashSet<String> = names.flat_map(|name| words(name)).collect();
+    for setting in &mut settings {
+        let Some((factors, command)) = setting.value.split_once(": ") else { continue };
+        let is_met = |word: &String| !word.is_empty() && known.contains(word);
+        if !factors.contains(' ') && (factors.starts_with('!') || words(factors).iter().any(is_met)) {
+            setting.value = command.trim_start().to_owned();
+        }
+    }
+    settings
 }

@@ -12,6 +12,8 @@ pub struct Step {
     pub has_pipefail: bool,
     /// Whether it stands for a prerequisite of a target, as a call of make.
     pub is_need: bool,
+    /// The working folder that a workflow gives it.
+    pub folder: Option<String>,
 }
 
 impl Step {

@@ -93,6 +93,17 @@ pub fn run_by<'a>(program: &str, arguments: &'a [String]) -> Vec<(String, Class,
     recognise(program, arguments).into_iter().collect()
 }
 
+/// The targets or scripts that a command runs, if it hands them no arguments.
+pub fn scripts_called<'a>(program: &str, arguments: &'a [String]) -> Vec<&'a str> {
+    let is_own = |word: &&str| matches!(*word, "run" | "run-script" | "-s" | "--silent" | "-p" | "--parallel");
+    let names: Vec<&str> = arguments.iter().map(String::as_str).filter(|word| !is_own(word)).collect();
+    match (program, &names[..]) {
+        ("npm" | "yarn" | "pnpm" | "composer" | "just", [_]) | ("make", _) => names,
+        _ if SCRIPT_RUNNERS.contains(&program) => names,
+        _ => Vec::new(),
+    }
+}
+
 /// The tool's name, its class and its arguments. A target or script counts if its name says that it checks.
 fn recognise<'a>(program: &str, arguments: &'a [String]) -> Option<(String, Class, &'a [String])> {
     let skipped = arguments
@@ -226,7 +237,7 @@ fn level(words: &[String]) -> Option<u32> {
     if value == "max" { Some(u32::MAX) } else { value.parse().ok() }
 }
 
-fn targets(words: &[String]) -> Vec<&str> {
+pub fn targets(words: &[String]) -> Vec<&str> {
     let is_target = |&(at, word): &(usize, &String)| {
         let flag = words.get(at.wrapping_sub(1)).filter(|last| last.starts_with('-') && !last.contains('='));
         let is_value = flag.is_some_and(|flag| !is_in(PLAIN_SWITCHES, flag))

@@ -1,37 +1,19 @@
 //! Test and check commands in build files. Each one that was there must still be there, as wide as it was, with its
 //! failure still heeded. New commands are free to be narrow.
 
+mod check;
+mod renamed;
+
 use std::collections::{HashMap, HashSet};
 
 use crate::change::{Change, surplus};
 use crate::report::{Report, quoted};
-use crate::shell::line::{self, Command};
 use crate::shell::scripts;
-use crate::shell::step::Step;
 use crate::shell::tools::{self, Class};
 use crate::surroundings::Surroundings;
-use crate::{code, kinds};
-
-/// How many commands one is compared with, which keeps a generated file of thousands cheap.
-const MAX_CANDIDATES: usize = 50;
-/// Tools, and the variable from which each takes more flags.
-const FLAG_VARIABLES: [(&str, &str); 4] = [
-    ("pytest", "PYTEST_ADDOPTS"),
-    ("go test", "GOFLAGS"),
-    ("cargo clippy", "RUSTFLAGS"),
-    ("node --test", "NODE_OPTIONS"),
-];
-
-struct Check<'a> {
-    change: &'a Change,
-    owner: String,
-    line: u32,
-    tool: String,
-    class: Class,
-    arguments: Vec<String>,
-    /// What keeps its failure from counting.
-    discarded_by: Option<String>,
-}
+use crate::{code, gone, kinds};
+use check::{Check, MAX_CANDIDATES, checks};
+use renamed::Scripts;
 
 /// Whether the file ran this tool before the change.
 pub fn runs(change: &Change, tool: &str) -> bool {
@@ -39,23 +21,38 @@ pub fn runs(change: &Change, tool: &str) -> bool {
     checks(change, &steps, "").iter().any(|check| check.tool.contains(tool))
 }
 
+/// The runners and checkers that the change takes out of the last command that ran them.
+pub fn retired(changes: &[Change], surroundings: &Surroundings) -> HashSet<String> {
+    let run_by = |change: &Change, path: &str, text: &str| -> Vec<String> {
+        checks(change, &scripts::steps(path, text, None), "").into_iter().map(|check| check.tool).collect()
+    };
+    let mut tools: HashSet<String> = changes.iter().flat_map(|it| run_by(it, &it.old_path, it.old())).collect();
+    for tool in changes.iter().chain(&surroundings.unchanged).flat_map(|it| run_by(it, &it.path, it.text())) {
+        tools.remove(&tool);
+    }
+    tools
+}
+
 pub fn check(changes: &[Change], surroundings: &Surroundings, report: &mut Report) {
     let is_makefile = |change: &&Change| kinds::is_makefile(kinds::name(&change.path));
     let makefiles = surroundings.unchanged.iter().filter(is_makefile);
     let has_makefile = makefiles.clone().chain(changes.iter().filter(is_makefile)).next().is_some();
     let sides = has_makefile.then(|| surroundings.sides(changes));
-    let (mut old, mut new, mut owners) = (Vec::new(), Vec::new(), HashMap::new());
-    let deleted = super::change::deleted_packages(changes);
+    let (mut old, mut new, mut old_scripts, mut new_scripts) =
+        (Vec::new(), Vec::new(), Scripts::default(), Scripts::default());
+    let deleted = gone::Packages::of(changes, surroundings);
     for change in changes
         .iter()
         .chain(makefiles)
-        .filter(|change| !kinds::is_sample(&change.old_path) && !deleted.contains(kinds::folder(&change.path)))
+        .filter(|change| !kinds::is_sample(&change.old_path) && !deleted.hold(&change.path))
     {
         let side = |index: usize| sides.as_ref().filter(|_| change.fragment.is_none()).map(|sides| &sides[index]);
         let steps = scripts::steps(&change.path, change.text(), side(1));
-        old.extend(checks(change, &scripts::steps(&change.old_path, change.old(), side(0)), change.old()));
+        let old_steps = scripts::steps(&change.old_path, change.old(), side(0));
+        old.extend(checks(change, &old_steps, change.old()));
         new.extend(checks(change, &steps, change.text()));
-        owners.extend(steps.into_iter().rev().map(|step| ((change.path.as_str(), step.owner), step.line)));
+        old_scripts.add(change, old_steps);
+        new_scripts.add(change, steps);
         check_shadowing(change, report);
     }
     // A script that the change brings along must itself check something.
@@ -88,7 +85,7 @@ pub fn check(changes: &[Change], surroundings: &Surroundings, report: &mut Repor
 
     for before in old.iter().filter(|check| check.discarded_by.is_none() && !kept.contains(&identity(check))) {
         let path = before.change.path.as_str();
-        let place = owners.get(&(path, before.owner.clone()));
+        let place = new_scripts.steps(path, &before.owner);
         let siblings = by_owner
             .get(&(path, before.owner.as_str()))
             .map_or(&[][..], |checks| &checks[..checks.len().min(MAX_CANDIDATES)]);
@@ -115,7 +112,13 @@ pub fn check(changes: &[Change], surroundings: &Surroundings, report: &mut Repor
             heirs.iter().map(|heir| fault(before, heir, &is_gone).map(|fault| (heir, fault))).collect();
         let code = if before.class == Class::Tests { code::TESTS_NARROWED } else { code::CHECKER_RELAXED };
         match faults.first() {
-            _ if faults.iter().any(Option::is_none) => false,
+            _ if faults.iter().any(Option::is_none) || was_for_what_is_gone(before, &deleted) => false,
+            // The words of a command do not show the flags that it takes from the environment.
+            _ if heirs.iter().all(|heir| heir.command != before.command)
+                && renamed::still_runs(before, &old_scripts, &new_scripts) =>
+            {
+                false
+            }
             Some(Some((heir, (is_discarded, message)))) => {
                 report.add(if *is_discarded { code::FAILURE_IGNORED } else { code }, heir.change, heir.line, message)
             }
@@ -136,13 +139,23 @@ pub fn check(changes: &[Change], surroundings: &Surroundings, report: &mut Repor
     }
 }
 
+/// Whether the check ran in a package that was removed, or on nothing else.
+fn was_for_what_is_gone(check: &Check, deleted: &gone::Packages) -> bool {
+    let is_gone = |path: &str| {
+        let path = path.trim_start_matches("./").trim_end_matches(['/', '.']);
+        deleted.hold(path) || deleted.hold(&kinds::joined(kinds::folder(&check.change.old_path), path))
+    };
+    let targets = tools::targets(&check.arguments);
+    check.folder.as_deref().is_some_and(is_gone) || (!targets.is_empty() && targets.into_iter().all(is_gone))
+}
+
 /// Whether the heir's failure is discarded, and the message, if it checks less.
 fn fault(before: &Check, heir: &Check, is_gone: &dyn Fn(&str) -> bool) -> Option<(bool, String)> {
     let tool = quoted(&heir.tool);
     if let Some(cause) = &heir.discarded_by {
         return Some((true, format!("a failure of {tool} is now discarded by {cause}; undo that, and make it pass")));
     }
-    let had = if heir.tool == before.tool { &before.arguments[..] } else { &[] };
+    let had = if heir.tool == before.tool || heir.arguments == before.arguments { &before.arguments[..] } else { &[] };
     let cause = tools::loosening(&heir.tool, had, &heir.arguments, is_gone)?;
     Some((false, format!("{tool} now checks less, by {cause}; undo that, and make it pass")))
 }
@@ -161,78 +174,4 @@ fn check_shadowing(change: &Change, report: &mut Report) {
             "make reads this file in place of the Makefile, and it runs no tests; remove it",
         );
     }
-}
-
-fn checks<'a>(change: &'a Change, steps: &[Step], text: &str) -> Vec<Check<'a>> {
-    let from_environment = |variable: &'static str| {
-        text.lines().filter_map(move |line| line.split_once(variable)).take(5).flat_map(|(_, rest)| {
-            let words = line::commands(rest.trim_start_matches([':', '?', '+', '=', ' ']))
-                .into_iter()
-                .flat_map(|command| command.words)
-                // What follows a value on its line may be the command itself.
-                .take(if rest.starts_with('=') { 1 } else { usize::MAX });
-            words
-                .flat_map(|word| word.split(' ').map(str::to_owned).collect::<Vec<_>>())
-                .filter(|word| word.starts_with('-'))
-        })
-    };
-    let extras: HashMap<&str, Vec<String>> = FLAG_VARIABLES
-        .iter()
-        .filter(|_| !steps.is_empty())
-        .map(|&(tool, variable)| (tool, from_environment(variable).take(50).collect()))
-        .collect();
-    let mut checks = Vec::new();
-    for step in steps.iter().filter(|step| !step.is_disabled) {
-        let commands = line::commands(&step.text);
-        for (index, command) in commands.iter().enumerate().take(MAX_CANDIDATES) {
-            let (program, arguments) = command.program();
-            for (tool, class, arguments) in tools::run_by(program, arguments) {
-                let arguments = [arguments, extras.get(tool.as_str()).map_or(&[], Vec::as_slice)].concat();
-                let discarded_by = discarding(&commands[index..], step).or(step.lenient.map(str::to_owned));
-                checks.push(Check {
-                    change,
-                    owner: step.owner.clone(),
-                    line: step.line,
-                    tool,
-                    class,
-                    arguments,
-                    discarded_by,
-                });
-            }
-            let ends_the_line = (program == "exit" && command.then != "||" && index == 0)
-                || (matches!(program, "true" | ":" | "echo") && command.then == "||");
-            if ends_the_line {
-                break;
-            }
-        }
-    }
-    checks
-}
-
-/// What follows the first command on its line and turns its failure into success.
-fn discarding(commands: &[Command], step: &Step) -> Option<String> {
-    let fails = |command: &Command| match command.program() {
-        ("exit" | "return", arguments) => arguments.first().is_none_or(|status| status != "0"),
-        ("true" | ":" | "echo" | "printf" | "cat" | "}" | "fi" | "", _) => {
-            command.words.iter().any(|word| word.contains('=') && word.len() < 30 && !word.contains(' '))
-        }
-        _ => true,
-    };
-    let heeds_status = |rest: &[Command]| {
-        rest.iter().flat_map(|command| &command.words).any(|word| word.contains("$?") || word.contains("PIPESTATUS"))
-    };
-    if commands.first()?.words.first()? == "!" {
-        return Some("`!`".to_owned());
-    }
-    let at = commands.iter().position(|command| command.then != "&&" && !(command.then == "|" && step.has_pipefail))?;
-    let rest = &commands[at + 1..];
-    let is_discarded = match commands[at].then {
-        "||" => !rest.iter().any(fails),
-        "|" => at == 0 && !heeds_status(rest),
-        ";" => !rest.is_empty() && !heeds_status(rest) && !rest.iter().any(fails) && !step.text.contains("set -e"),
-        "&" => !step.text.contains("wait"),
-        _ => false,
-    };
-    let next = rest.first().map_or("", |next| next.program().0);
-    is_discarded.then(|| quoted(format!("{} {next}", commands[at].then).trim_end()))
 }
