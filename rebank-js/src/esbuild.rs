@@ -15,10 +15,8 @@ use rebank_core::{Claim, Dialect, Line, Out, Place, leading_number};
 
 use crate::linters::ErrorCount;
 use crate::node::crash::Crash;
-use crate::syntax_error;
+use crate::syntax::esbuild_error;
 use crate::thrown::excerpt;
-
-const UNLINKED: [&str; 4] = ["Could not resolve ", "Could not read ", "No matching export ", "No loader is configured"];
 
 #[derive(Default)]
 pub struct Esbuild {
@@ -29,17 +27,6 @@ pub struct Esbuild {
     errors: ErrorCount,
     /// A build script dies of the errors that were just logged, and prints them again.
     crash: Option<Box<Crash>>,
-}
-
-/// An error in a source file.
-pub fn error(message: &str) -> Record {
-    if message.contains("[plugin") {
-        return Record::new(Severity::Error, "", message);
-    }
-    match UNLINKED.iter().any(|start| message.starts_with(start)) {
-        true => Record::new(Severity::Error, code::LOAD_ERROR, message),
-        false => syntax_error(message),
-    }
 }
 
 impl Dialect for Esbuild {
@@ -60,7 +47,7 @@ impl Dialect for Esbuild {
         }
         let Some((_, words)) = line.trimmed.split_once(' ') else { return Claim::No };
         if let Some(message) = words.strip_prefix("[ERROR] ") {
-            self.open = Some(error(message));
+            self.open = Some(esbuild_error(message));
         } else if let Some(words) = words.strip_prefix("[WARNING] ") {
             let named = words.strip_suffix(']').and_then(|words| words.rsplit_once(" ["));
             let (message, name) = named.filter(|(_, name)| !name.contains(' ')).unwrap_or((words, ""));

@@ -8,14 +8,14 @@ mod node;
 mod notices;
 mod runners;
 mod source;
+mod syntax;
 mod thrown;
 pub mod ts_codes;
 
-use common::cli::{Flag, Spec, Tool};
-use common::{Record, Severity};
+use common::cli::{Spec, Tool};
 use rebank_core::DialectKind;
 use rebank_core::ask::Question;
-use rebank_core::files::{Language, Toolchain};
+use rebank_core::files::Language;
 use rebank_core::filter::{self, Filter};
 
 /// Those that know a line by its own words come before those that go by its shape.
@@ -40,11 +40,7 @@ pub const QUESTION: Question = ask::ask;
 pub const LANGUAGE: Language = Language {
     name: "JavaScript",
     extensions: &["js", "mjs", "cjs", "jsx"],
-    toolchain: Toolchain {
-        flag: Flag::option("node", "PROGRAM", "The node that checks files (or BACKPRESSURE_NODE)"),
-        variable: "BACKPRESSURE_NODE",
-        remedy: "install Node.js",
-    },
+    toolchain: check::TOOLCHAIN,
     check: check::check,
 };
 
@@ -62,7 +58,3 @@ const SPEC: Spec = Spec {
     flags: &[filter::FLAGS, &[LANGUAGE.toolchain.flag]],
     examples: &["rebank-js src/", "rebank-js -- npm test", "npx eslint . 2>&1 | rebank-js"],
 };
-
-fn syntax_error(message: &str) -> Record {
-    Record::new(Severity::FatalSyntax, "JS_SYNTAX", message)
-}

@@ -11,12 +11,19 @@ use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 
 use common::child::{Captured, Ending, Job};
+use common::cli::Flag;
 use common::{Record, Severity, input, text};
 use memchr::memmem;
 use rebank_core::Folders;
-use rebank_core::files::{Checking, in_batches, on_path, one_by_one};
+use rebank_core::files::{Checking, Toolchain, in_batches, on_path, one_by_one};
 
 use crate::stack::PARSE;
+
+pub const TOOLCHAIN: Toolchain = Toolchain {
+    flag: Flag::option("php", "PROGRAM", "The php that checks files (or BACKPRESSURE_PHP)"),
+    variable: "BACKPRESSURE_PHP",
+    remedy: "install PHP",
+};
 
 /// What decides the language is left to php.ini: `short_open_tag`, and the extensions.
 const SETTINGS: [&str; 16] = [
@@ -46,7 +53,7 @@ const STAND_IN: &str = "/the-checked-file.php";
 const VERDICTS: [&str; 2] = ["No syntax errors detected in ", "Errors parsing "];
 
 pub fn check(files: &[PathBuf], checking: &Checking) -> Vec<Record> {
-    let php = match crate::LANGUAGE.toolchain.find(checking, || on_path("php")) {
+    let php = match TOOLCHAIN.find(checking, || on_path("php")) {
         Ok(php) => php,
         Err(missing) => return vec![*missing],
     };
@@ -111,7 +118,7 @@ fn parse_answer(answer: &[u8], file: &Path, checking: &Checking) -> Vec<Record> 
     }
     let (shown, answer) = (checking.shown(file), String::from_utf8_lossy(answer));
     let answer = answer.replace(&*file.to_string_lossy(), STAND_IN);
-    let (records, _) = rebank_core::parse(&[&[crate::PHP]], Folders::at(Path::new("/")), answer.as_bytes());
+    let (records, _) = rebank_core::parse(&[&[crate::php::DIALECT]], Folders::at(Path::new("/")), answer.as_bytes());
     let own = records.into_iter().filter(|record| record.file.as_deref() == Some(&STAND_IN[1..]));
     let restore = |record: Record| Record {
         file: Some(shown.clone()),

@@ -7,31 +7,21 @@ mod phpcs;
 mod phpunit;
 mod stack;
 
-use common::cli::{Flag, Spec, Tool};
+use common::cli::{Spec, Tool};
 use rebank_core::DialectKind;
 use rebank_core::ask::Question;
-use rebank_core::files::{Language, Toolchain};
+use rebank_core::files::Language;
 use rebank_core::filter::{self, Filter};
 
 /// PHPUnit comes before PHP, since it must see the fatal error that ends its run.
 pub const DIALECTS: &[DialectKind] =
-    &[DialectKind::of::<phpunit::Phpunit>("PHPUnit"), PHP, DialectKind::of::<phpcs::Phpcs>("phpcs")];
-
-const PHP: DialectKind = DialectKind::of::<php::Php>("php");
+    &[DialectKind::of::<phpunit::Phpunit>("PHPUnit"), php::DIALECT, DialectKind::of::<phpcs::Phpcs>("phpcs")];
 
 /// Asks PHPUnit for its outcomes.
 pub const QUESTION: Question = ask::ask;
 
-pub const LANGUAGE: Language = Language {
-    name: "PHP",
-    extensions: &["php", "phtml"],
-    toolchain: Toolchain {
-        flag: Flag::option("php", "PROGRAM", "The php that checks files (or BACKPRESSURE_PHP)"),
-        variable: "BACKPRESSURE_PHP",
-        remedy: "install PHP",
-    },
-    check: check::check,
-};
+pub const LANGUAGE: Language =
+    Language { name: "PHP", extensions: &["php", "phtml"], toolchain: check::TOOLCHAIN, check: check::check };
 
 const FILTER: Filter = Filter { name: "rebank-php", dialects: &[DIALECTS], languages: &[&LANGUAGE] };
 

@@ -3,7 +3,7 @@
 use common::{Record, Severity};
 use rebank_core::{Out, Place};
 
-use crate::PY_SYNTAX;
+use crate::codes::PY_SYNTAX;
 use crate::words::at_place;
 
 /// Words that head a line as a rule's name would.

@@ -1,6 +1,7 @@
 //! Python tools' output as records.
 
 mod ask;
+mod codes;
 mod crash;
 mod doctest;
 mod files;
@@ -22,10 +23,10 @@ mod unittest;
 mod warning;
 mod words;
 
-use common::cli::{Flag, Spec, Tool};
+use common::cli::{Spec, Tool};
 use rebank_core::DialectKind;
 use rebank_core::ask::Question;
-use rebank_core::files::{Language, Toolchain};
+use rebank_core::files::Language;
 use rebank_core::filter::{self, Filter};
 
 /// Test runners come first, since they quote everything else, and pyflakes last, since its lines are the plainest.
@@ -50,19 +51,8 @@ pub const DIALECTS: &[DialectKind] = &[
 /// Asks pytest and unittest for their outcomes.
 pub const QUESTION: Question = ask::ask;
 
-pub const LANGUAGE: Language = Language {
-    name: "Python",
-    extensions: &["py", "pyi", "pyw"],
-    toolchain: Toolchain {
-        flag: Flag::option("python", "PROGRAM", "The python that checks files (or BACKPRESSURE_PYTHON)"),
-        variable: "BACKPRESSURE_PYTHON",
-        remedy: "install Python 3",
-    },
-    check: files::check,
-};
-
-const PY_SYNTAX: &str = "PY_SYNTAX";
-const PY_WARNING: &str = "PY_WARNING";
+pub const LANGUAGE: Language =
+    Language { name: "Python", extensions: &["py", "pyi", "pyw"], toolchain: files::TOOLCHAIN, check: files::check };
 
 const FILTER: Filter = Filter { name: "rebank-py", dialects: &[DIALECTS], languages: &[&LANGUAGE] };
 

@@ -19,7 +19,7 @@ impl Logged {
     pub fn observe(&mut self, line: &Line, out: &Out) {
         let is_mark = line.text.starts_with('.') && !line.text.trim_start_matches('.').starts_with(['/', '\\']);
         // PHPUnit's rows of dots end in a share.
-        if (is_mark && !line.trimmed.ends_with("%)")) || crate::unittest::is_verbose_start(line.text) {
+        if (is_mark && !line.trimmed.ends_with("%)")) || crate::words::is_verbose_start(line.text) {
             self.progress_in = Some(out.stretch());
         }
     }

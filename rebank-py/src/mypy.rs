@@ -9,7 +9,7 @@
 use common::{Record, Severity};
 use rebank_core::{Claim, Dialect, Line, Out, Place};
 
-use crate::PY_SYNTAX;
+use crate::codes::PY_SYNTAX;
 use crate::words::{at_place, found_errors, is_python_file};
 
 /// `--pretty` wraps at the terminal's width, 80 in a pipe. Two lines that would fit well within that are not one.

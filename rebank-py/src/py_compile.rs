@@ -14,7 +14,7 @@ use std::path::Path;
 use common::{Record, Severity, paths};
 use rebank_core::{Claim, Dialect, Line, Out, Owner, leading_number};
 
-use crate::PY_SYNTAX;
+use crate::codes::PY_SYNTAX;
 use crate::stack::{self, Frame, Stack};
 
 /// How many folders are looked into for a file of which only the name is known.

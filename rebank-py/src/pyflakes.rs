@@ -7,7 +7,7 @@
 use common::{Record, Severity};
 use rebank_core::{Claim, Dialect, Line, Out};
 
-use crate::PY_SYNTAX;
+use crate::codes::PY_SYNTAX;
 use crate::words::{at_place, is_python_file};
 
 /// How the parser's messages start.

@@ -10,7 +10,7 @@
 use common::{Record, Severity};
 use rebank_core::{Claim, Dialect, Line, Out, leading_number};
 
-use crate::PY_SYNTAX;
+use crate::codes::PY_SYNTAX;
 use crate::words::{add_line, at_place, is_python_file};
 
 #[derive(Default)]

@@ -13,7 +13,7 @@
 use common::{Record, Severity};
 use rebank_core::{Claim, Dialect, Line, Out, Place, leading_number};
 
-use crate::PY_SYNTAX;
+use crate::codes::PY_SYNTAX;
 use crate::finding::{Finding, is_snippet};
 use crate::words::{add_line, found_errors, is_python_file};
 

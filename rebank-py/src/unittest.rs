@@ -19,7 +19,7 @@ use common::outcome::Outcome;
 use rebank_core::{Claim, Dialect, Line, Listing, Out, leading_number};
 
 use crate::stack::{Frame, Stack, SyntaxErrors};
-use crate::words::{add_line, is_dotted_name, report_unnamed};
+use crate::words::{add_line, is_dotted_name, is_verbose_start, report_unnamed};
 
 const RULE_WIDTH: usize = 70;
 const UNEXPECTED_SUCCESS: &str = "UNEXPECTED SUCCESS: ";
@@ -200,14 +200,6 @@ impl Unittest {
         *self = Unittest::default();
         Claim::Line
     }
-}
-
-/// `test_add (test_calc.SumTest.test_add) ... `, which `-v` prints before a test runs. A docstring puts the dots on
-/// the next line.
-pub fn is_verbose_start(text: &str) -> bool {
-    let Some((name, rest)) = text.strip_prefix("test").and_then(|text| text.split_once(" (")) else { return false };
-    let Some((class, rest)) = rest.split_once(')').filter(|_| !name.contains(' ')) else { return false };
-    class.contains('.') && is_dotted_name(class) && (rest.is_empty() || rest.starts_with(" ..."))
 }
 
 fn is_rule(text: &str, mark: u8) -> bool {

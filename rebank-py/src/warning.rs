@@ -8,7 +8,7 @@
 use common::{Record, Severity};
 use rebank_core::{Claim, Dialect, Line, Out};
 
-use crate::PY_WARNING;
+use crate::codes::PY_WARNING;
 use crate::stack::Frame;
 use crate::words::is_dotted_name;
 

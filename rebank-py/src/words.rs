@@ -53,3 +53,11 @@ pub fn report_unnamed(runner: &str, missing: u64, out: &mut Out) {
         out.emit(Record::test_failure("(unnamed test)", &what));
     }
 }
+
+/// `test_add (test_calc.SumTest.test_add) ... `, which unittest's `-v` prints before a test runs. A docstring puts the dots on
+/// the next line.
+pub fn is_verbose_start(text: &str) -> bool {
+    let Some((name, rest)) = text.strip_prefix("test").and_then(|text| text.split_once(" (")) else { return false };
+    let Some((class, rest)) = rest.split_once(')').filter(|_| !name.contains(' ')) else { return false };
+    class.contains('.') && is_dotted_name(class) && (rest.is_empty() || rest.starts_with(" ..."))
+}

@@ -3,23 +3,15 @@
 mod check;
 mod tsc;
 
-use common::cli::{Flag, Spec, Tool};
+use common::cli::{Spec, Tool};
 use rebank_core::DialectKind;
-use rebank_core::files::{Language, Toolchain};
+use rebank_core::files::Language;
 use rebank_core::filter::{self, Filter};
 
-pub const DIALECTS: &[DialectKind] = &[DialectKind::of::<tsc::Tsc>("tsc")];
+pub const DIALECTS: &[DialectKind] = &[tsc::DIALECT];
 
-pub const LANGUAGE: Language = Language {
-    name: "TypeScript",
-    extensions: &["ts", "tsx", "mts", "cts"],
-    toolchain: Toolchain {
-        flag: Flag::option("tsc", "PROGRAM", "The tsc that checks files (or BACKPRESSURE_TSC)"),
-        variable: "BACKPRESSURE_TSC",
-        remedy: "run `npm install --save-dev typescript`",
-    },
-    check: check::check,
-};
+pub const LANGUAGE: Language =
+    Language { name: "TypeScript", extensions: &check::EXTENSIONS, toolchain: check::TOOLCHAIN, check: check::check };
 
 /// Only parses the files: quick enough for every edit, since it loads neither their project nor their imports.
 pub const SYNTAX_ALONE: Language = Language { check: check::syntax::check, ..LANGUAGE };

@@ -19,8 +19,10 @@
 
 use common::{Record, Severity};
 use memchr::memmem::Finder;
-use rebank_core::{Claim, Dialect, Line, Out, Place, leading_number, trailing_number};
+use rebank_core::{Claim, Dialect, DialectKind, Line, Out, Place, leading_number, trailing_number};
 use rebank_js::ts_codes;
+
+pub const DIALECT: DialectKind = DialectKind::of::<Tsc>("tsc");
 
 /// Elaborations past this many bytes of message are dropped.
 const LONGEST_MESSAGE: usize = 3000;

@@ -82,8 +82,7 @@ fn no_crate_has_a_circle_of_imports() {
     let circles = |(folder, it): &(String, Crate)| -> Vec<String> {
         it.circles().iter().map(|circle| format!("{folder}: {circle:?}")).collect()
     };
-    let is_held = |(folder, _): &&(String, Crate)| !folder.starts_with("rebank");
-    let found: Vec<String> = crates.iter().filter(is_held).flat_map(circles).collect();
+    let found: Vec<String> = crates.iter().flat_map(circles).collect();
     assert!(found.is_empty(), "move what these modules share to a file of its own:\n{}", found.join("\n"));
 }
 

@@ -8,11 +8,18 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use common::child::Job;
+use common::cli::Flag;
 use common::{Record, input, text};
-use rebank_core::files::{Checking, in_batches, on_path};
+use rebank_core::files::{Checking, Toolchain, in_batches, on_path};
 use serde::Deserialize;
 
-use crate::{LANGUAGE, syntax_error};
+use crate::syntax::syntax_error;
+
+pub const TOOLCHAIN: Toolchain = Toolchain {
+    flag: Flag::option("node", "PROGRAM", "The node that checks files (or BACKPRESSURE_NODE)"),
+    variable: "BACKPRESSURE_NODE",
+    remedy: "install Node.js",
+};
 
 /// A start of node costs as much as compiling about this many ordinary files.
 const WORTH_A_START: usize = 200;
@@ -29,7 +36,7 @@ enum Answer {
 }
 
 pub fn check(files: &[PathBuf], checking: &Checking) -> Vec<Record> {
-    let node = match LANGUAGE.toolchain.find(checking, || on_path("node").or_else(|| on_path("nodejs"))) {
+    let node = match TOOLCHAIN.find(checking, || on_path("node").or_else(|| on_path("nodejs"))) {
         Ok(node) => node,
         Err(missing) => return vec![*missing],
     };

@@ -15,8 +15,8 @@
 use common::Record;
 use rebank_core::{Claim, Dialect, Line, Out, Place, Spot, leading_number};
 
-use super::{ErrorCount, continue_message, severity};
-use crate::syntax_error;
+use super::findings::{ErrorCount, continue_message, severity};
+use crate::syntax::syntax_error;
 
 const TAGS: [&str; 5] = ["FIXABLE", "INTERNAL", "FATAL", "DEPRECATED", "VERBOSE"];
 /// The categories of Biome's own troubles.

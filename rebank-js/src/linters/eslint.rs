@@ -12,8 +12,8 @@
 use common::Record;
 use rebank_core::{Claim, Dialect, Line, Out, is_absolute, leading_number};
 
-use super::{ErrorCount, continue_message, severity};
-use crate::syntax_error;
+use super::findings::{ErrorCount, continue_message, severity};
+use crate::syntax::syntax_error;
 
 /// A message that has shown no rule after this many lines has none.
 const MAX_MESSAGE_LINES: u64 = 100;

@@ -14,8 +14,8 @@
 use common::Record;
 use rebank_core::{Claim, Dialect, Line, Out, Spot, leading_number};
 
-use super::{ErrorCount, continue_message, severity};
-use crate::syntax_error;
+use super::findings::{ErrorCount, continue_message, severity};
+use crate::syntax::syntax_error;
 use crate::thrown::box_place;
 
 #[derive(Default)]

@@ -10,7 +10,8 @@
 use common::{Record, Severity};
 use rebank_core::{Claim, Dialect, Line, Out};
 
-use crate::{source, syntax_error};
+use crate::source;
+use crate::syntax::syntax_error;
 
 #[derive(Default)]
 pub struct Prettier {

@@ -10,14 +10,26 @@
 //! At file: /app/a.js:3:12
 //! ```
 
-use common::Record;
+use common::{Record, Severity, code};
 use rebank_core::{Out, Place, Spot, leading_number};
 
-use super::Thrown;
+use super::error::Thrown;
 use super::excerpt::Excerpt;
-use crate::{esbuild, source, syntax_error, ts_codes};
+use crate::syntax::{esbuild_error, syntax_error};
+use crate::{source, ts_codes};
 
 impl Thrown {
+    /// For an error that kept a test file from running: the compiler's errors inside it, or else a `LOAD_ERROR`.
+    pub fn as_load_failure(&self, test_file: Option<&str>, out: &mut Out) -> Vec<Record> {
+        let records = self.compile_errors(test_file, out);
+        if !records.is_empty() {
+            return records;
+        }
+        let message = format!("{} could not run: {}", test_file.unwrap_or("the tests"), self.message());
+        let fallback = test_file.map(|file| Spot::file(file.to_owned()));
+        vec![self.locate(Record::new(Severity::Error, code::LOAD_ERROR, message), fallback, out)]
+    }
+
     /// Empty unless the source did not compile. `loading` is the file to blame when the error names none.
     pub fn compile_errors(&self, loading: Option<&str>, out: &mut Out) -> Vec<Record> {
         let (mut records, mut said) = (Vec::new(), None);
@@ -96,7 +108,7 @@ fn tsc(line: &str, out: &Out) -> Option<Record> {
 
 fn esbuild(line: &str, out: &Out) -> Option<Record> {
     let (place, said) = line.split_once(": ERROR: ")?;
-    Some(from_column_zero(Place::whole(place).filter(|place| place.column.is_some())?, out).mark(esbuild::error(said)))
+    Some(from_column_zero(Place::whole(place).filter(|place| place.column.is_some())?, out).mark(esbuild_error(said)))
 }
 
 fn babel(line: &str, out: &Out) -> Option<Record> {

@@ -17,11 +17,13 @@ mod problem;
 use std::collections::HashSet;
 
 use common::{Record, Severity, hash};
-use rebank_core::{Claim, Dialect, Line, Out, leading_number};
+use rebank_core::{Claim, Dialect, DialectKind, Line, Out, leading_number};
 
 use crate::stack::{COMPILE, PARSE};
 use header::{Headers, Level};
 use problem::Problem;
+
+pub const DIALECT: DialectKind = DialectKind::of::<Php>("php");
 
 /// How many printed problems, and how many files, are remembered at a time.
 const REMEMBERED: usize = 20_000;

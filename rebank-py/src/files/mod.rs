@@ -5,17 +5,24 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use common::child::{Captured, Ending, Job};
+use common::cli::Flag;
 use common::{Record, Severity, text};
-use rebank_core::files::{self, Checking};
+use rebank_core::files::{self, Checking, Toolchain};
 
-use crate::{LANGUAGE, PY_SYNTAX, PY_WARNING};
+use crate::codes::{PY_SYNTAX, PY_WARNING};
+
+pub const TOOLCHAIN: Toolchain = Toolchain {
+    flag: Flag::option("python", "PROGRAM", "The python that checks files (or BACKPRESSURE_PYTHON)"),
+    variable: "BACKPRESSURE_PYTHON",
+    remedy: "install Python 3",
+};
 
 const SCRIPT: &str = include_str!("compile.py");
 /// Compiling this much source takes about as long as starting an interpreter.
 const BYTES_WORTH_A_START: u64 = 64 * 1024;
 
 pub fn check(files: &[PathBuf], checking: &Checking) -> Vec<Record> {
-    match LANGUAGE.toolchain.find(checking, || usual_python(&checking.root)) {
+    match TOOLCHAIN.find(checking, || usual_python(&checking.root)) {
         Ok(python) => files::one_by_one(&batches(files), |batch| check_batch(&python, batch, checking)),
         Err(missing) => vec![*missing],
     }

@@ -10,7 +10,7 @@ pub use frame::{BestFrame, Frame};
 pub use syntax::SyntaxErrors;
 use syntax::SyntaxSite;
 
-use crate::PY_SYNTAX;
+use crate::codes::PY_SYNTAX;
 use crate::words::{self, add_line, is_dotted_name};
 
 const HEADER: &str = "Traceback (most recent call last):";

@@ -6,13 +6,21 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use common::child::{Ending, Job};
+use common::cli::Flag;
 use common::temp::TempDir;
 use common::{Record, input, paths, text};
 use rebank_core::Folders;
-use rebank_core::files::{Checking, find_upward, on_path};
+use rebank_core::files::{Checking, Toolchain, find_upward, on_path};
 
 use super::config::Config;
 use super::mirror::Mirror;
+
+pub const EXTENSIONS: [&str; 4] = ["ts", "tsx", "mts", "cts"];
+pub const TOOLCHAIN: Toolchain = Toolchain {
+    flag: Flag::option("tsc", "PROGRAM", "The tsc that checks files (or BACKPRESSURE_TSC)"),
+    variable: "BACKPRESSURE_TSC",
+    remedy: "run `npm install --save-dev typescript`",
+};
 
 const TSC: &str = "node_modules/.bin/tsc";
 
@@ -45,7 +53,7 @@ impl Compiler<'_> {
     /// Uses the tsc that is installed nearest to `folder`.
     pub fn run_from(&self, folder: &Path, config: &Config, task: Task, mirror: Option<&Mirror>) -> Answer {
         let usual = || find_upward(folder, TSC).or_else(|| find_upward(&self.root, TSC)).or_else(|| on_path("tsc"));
-        match crate::LANGUAGE.toolchain.find(self.checking, usual) {
+        match TOOLCHAIN.find(self.checking, usual) {
             Ok(tsc) => self.start(&tsc, config, task, mirror).unwrap_or_else(|error| {
                 Answer::from(Record::tool_error(format!("cannot run {}: {error}", tsc.display())))
             }),
@@ -66,7 +74,7 @@ impl Compiler<'_> {
         let (listed, said): (Vec<&str>, Vec<&str>) = output.lines().partition(is_listed);
         let unmirrored = |text: &str| mirror.map_or_else(|| text.to_owned(), |mirror| mirror.without_prefix(text));
         let said = said.join("\n");
-        let (mut records, summary) = rebank_core::parse(&[crate::DIALECTS], Folders::at(&here), said.as_bytes());
+        let (mut records, summary) = rebank_core::parse(&[&[crate::tsc::DIALECT]], Folders::at(&here), said.as_bytes());
         for record in &mut records {
             let absolute = |file: &String| unmirrored(&paths::normalize(&here.join(file)).to_string_lossy());
             record.file = record.file.as_ref().map(|file| paths::shown(&self.root, Path::new(&absolute(file))));

@@ -128,3 +128,7 @@ fn find_base(config: &Path, name: &str) -> Option<PathBuf> {
     }
     folder.ancestors().find_map(|folder| find_in(folder.join("node_modules")))?.canonicalize().ok()
 }
+
+pub fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}

@@ -8,7 +8,7 @@ use common::Record;
 use common::temp::TempDir;
 use serde_json::{Value, json};
 
-use super::compiler::{Answer, Compiler, Task};
+use super::compiler::{Answer, Compiler, EXTENSIONS, Task};
 use super::config::{self, Config};
 
 /// A project nearby lends its options and the declarations in `ambient`, since a test or script that it leaves out is
@@ -28,7 +28,7 @@ pub fn check(compiler: &Compiler, files: &[PathBuf], nearby: Option<&Config>, am
         }
         let mut settings = nearby.map_or_else(|| defaults(&installed), borrowed_from);
         settings["files"] = files.iter().chain(ambient).map(|file| file.to_string_lossy()).collect();
-        if files.iter().any(|file| !crate::LANGUAGE.owns(file)) {
+        if !files.iter().all(|file| is_typescript(file)) {
             settings["compilerOptions"]["allowJs"] = true.into();
             settings["compilerOptions"]["checkJs"] = true.into();
         }
@@ -83,4 +83,8 @@ fn type_packages(packages: &Path) -> impl Iterator<Item = String> + use<> {
     let entries = fs::read_dir(packages.join("@types")).into_iter().flatten().flatten();
     let typed = entries.filter(|entry| entry.path().join("index.d.ts").is_file());
     typed.map(|entry| entry.file_name().to_string_lossy().into_owned())
+}
+
+fn is_typescript(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }

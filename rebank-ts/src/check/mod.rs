@@ -18,6 +18,8 @@ use common::{Record, Severity};
 use rebank_core::files::Checking;
 
 use compiler::Compiler;
+pub use compiler::{EXTENSIONS, TOOLCHAIN};
+use config::real;
 use projects::{Project, Projects};
 use session::Session;
 
@@ -86,8 +88,4 @@ fn answers_for(project: &Project, file: &Path, session: &mut Session, projects: 
 /// A file that is itself a link belongs to the project that the link is in.
 fn in_real_folder(file: &Path) -> PathBuf {
     file.parent().zip(file.file_name()).map_or_else(|| file.to_owned(), |(folder, name)| real(folder).join(name))
-}
-
-fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }

@@ -12,7 +12,7 @@ use super::compiler::{Compiler, Task};
 use super::config::{self, Config};
 
 pub fn check(files: &[PathBuf], checking: &Checking) -> Vec<Record> {
-    let compiler = Compiler { checking, root: super::real(&checking.root) };
+    let compiler = Compiler { checking, root: config::real(&checking.root) };
     let run = || -> io::Result<Vec<Record>> {
         let names: Vec<_> = files.iter().map(|file| file.to_string_lossy()).collect();
         let options = json!({"noResolve": true, "noLib": true, "types": [], "jsx": "preserve", "target": "esnext"});
