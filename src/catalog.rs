@@ -14,6 +14,7 @@ pub const FILTERS: &[Tool] = &[
     rebank_php::TOOL,
     gate_md::TOOL,
     gate_git::TOOL,
+    gate_tests::TOOL,
     delta::TOOL,
     backoff::TOOL,
     brief::TOOL,

@@ -9,6 +9,7 @@ mod cases;
 mod delta;
 mod gate_git;
 mod gate_md;
+mod gate_tests;
 mod hook;
 mod install;
 mod layout;

@@ -13,4 +13,4 @@ pub use crate::tamper::Allowance;
 pub use cli::TOOL;
 pub use gates::{verify, verify_diff};
 pub use options::Options;
-pub use repo::Repo;
+pub use repo::{Repo, is_source};

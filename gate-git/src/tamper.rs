@@ -1,28 +1,54 @@
 //! The tamper and safety checks, on two trees of a repository.
 
 pub use tamper::{Allowance, Context, Inspection, Level, code, is_finding, leveled};
-use tamper::{Change, Surroundings};
+use tamper::{Change, Finding, Review, Surroundings};
 
 use common::{Record, Severity};
 use tree::{FileChange, Snapshot};
 
 use crate::repo::{Repo, is_source};
 
+/// All that differs between two trees or commits, read once.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Diff {
+    pub changes: Vec<Change>,
+    surroundings: Surroundings,
+    /// A finding for each file that is too large to read.
+    unread: Vec<Record>,
+}
+
 /// Checks all that differs between two trees or commits.
 pub fn inspect(repo: &Repo, from_tree: &str, to_tree: &str, context: &Context) -> Result<Inspection, String> {
-    if from_tree == to_tree {
-        return Ok(Inspection::default());
-    }
-    let files = repo.changes(from_tree, to_tree)?;
-    let unread: Vec<Record> = files.iter().filter(|_| !context.only_failing_tests).filter_map(too_large).collect();
-    let changes: Vec<Change> = files.into_iter().map(|file| Change::new(&file.path, file.before, file.after)).collect();
-    let surroundings = match !context.only_failing_tests && Surroundings::are_needed(&changes) {
-        true => surroundings(repo, from_tree, &changes)?,
-        false => Surroundings::default(),
-    };
+    let Diff { changes, surroundings, mut unread } = Diff::read(repo, from_tree, to_tree)?;
     let mut inspection = tamper::judge(changes, &surroundings, context);
+    unread.retain(|_| !context.only_failing_tests);
     inspection.findings.extend(unread.into_iter().filter_map(|record| leveled(context.allow, record)));
     Ok(inspection)
+}
+
+impl Diff {
+    pub fn read(repo: &Repo, from_tree: &str, to_tree: &str) -> Result<Diff, String> {
+        if from_tree == to_tree {
+            return Ok(Diff::default());
+        }
+        let files = repo.changes(from_tree, to_tree)?;
+        let unread = files.iter().filter_map(too_large).collect();
+        let changes: Vec<Change> =
+            files.into_iter().map(|file| Change::new(&file.path, file.before, file.after)).collect();
+        let surroundings = match Surroundings::are_needed(&changes) {
+            true => surroundings(repo, from_tree, &changes)?,
+            false => Surroundings::default(),
+        };
+        Ok(Diff { changes, surroundings, unread })
+    }
+
+    /// The findings with what each is about. `failing` are the errors seen before the change.
+    pub fn review(&self, failing: &[Record]) -> Review {
+        let mut review = tamper::review(self.changes.clone(), &self.surroundings, failing);
+        review.findings.extend(self.unread.iter().cloned().map(Finding::from));
+        review
+    }
 }
 
 /// A warning for each path that a snapshot could not see.

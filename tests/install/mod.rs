@@ -7,7 +7,7 @@ use workshop::Workshop;
 use crate::support::{Project, binaries, checkout};
 
 const PROGRAMS: &str =
-    "backoff backpressure brief delta gate-git gate-md rebank rebank-js rebank-php rebank-py rebank-ts";
+    "backoff backpressure brief delta gate-git gate-md gate-tests rebank rebank-js rebank-php rebank-py rebank-ts";
 const FROM_A_CLONE: &str = r#"git clone -q "$REPOSITORY" ../source && cd ../source && cargo install --locked --path ."#;
 
 /// Uses every program, and each script and rule file that is built into one.

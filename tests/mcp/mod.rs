@@ -8,7 +8,7 @@ mod paths;
 mod proof;
 mod protocol;
 mod rules;
-mod server;
+pub mod server;
 mod steps;
 
 use serde_json::{Value, json};

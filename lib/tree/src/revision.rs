@@ -1,5 +1,7 @@
 //! Turns a revision into a tree like a snapshot.
 
+use std::time::{Duration, SystemTime};
+
 use crate::checkout::Checkout;
 use crate::entry::{self, Entries, Kind};
 use crate::git::trimmed;
@@ -37,6 +39,13 @@ impl Repo {
     /// The commit that is checked out. `None` before the first.
     pub fn head(&self) -> Result<Option<String>, String> {
         self.resolve("HEAD")
+    }
+
+    /// When a revision was committed. `None` for one that is no commit.
+    pub fn time_of(&self, revision: &str) -> Result<Option<SystemTime>, String> {
+        let Some(commit) = self.resolve(&format!("{revision}^{{commit}}"))? else { return Ok(None) };
+        let seconds = trimmed(&self.git(&["show", "-s", "--format=%ct", &commit, "--"])?).parse().ok();
+        Ok(seconds.and_then(|seconds| SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds))))
     }
 
     /// The tree of a revision as git has it. Before the first commit `HEAD` is the empty tree, so that all is new.

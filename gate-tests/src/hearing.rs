@@ -1,0 +1,195 @@
+//! The change from one earlier tree to the present one, and the runs that settle the diff's findings on it.
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+
+use common::outcome::Outcome;
+use common::{Record, Severity};
+use gate_git::tamper::Diff;
+use tamper::code::NOT_REPLAYED;
+use tamper::{Change, Definition, Level, Review, kinds};
+
+use crate::copies::{Copies, Layout};
+use crate::judges;
+use crate::options::{Check, Options, Project};
+use crate::ran::Ran;
+use crate::verdict::{self, Judges, Replay, Rulings, Trial};
+
+pub struct Hearing<'a> {
+    pub project: Project<'a>,
+    pub options: &'a Options,
+    pub earlier: &'a str,
+    pub present: &'a str,
+    pub diff: &'a Diff,
+    pub review: Review,
+    pub catalog: &'a Catalog<'a>,
+    pub is_of_own_tests: bool,
+}
+
+/// The tests of a tree, read when they are first needed.
+pub struct Catalog<'a> {
+    project: Project<'a>,
+    tree: &'a str,
+    tests: OnceCell<Vec<Definition>>,
+}
+
+/// One command's part in a hearing.
+pub struct Heard {
+    pub rulings: Rulings,
+    pub judges: Judges,
+    pub replay: Option<Replay>,
+}
+
+impl<'a> Catalog<'a> {
+    pub fn new(project: Project<'a>, tree: &'a str) -> Catalog<'a> {
+        Catalog { project, tree, tests: OnceCell::new() }
+    }
+
+    pub fn tests(&self) -> Result<&[Definition], String> {
+        if let Some(tests) = self.tests.get() {
+            return Ok(tests);
+        }
+        let files = self.project.repo.files(self.tree, tamper::may_hold_tests)?;
+        let tests = files.iter().flat_map(|(path, text)| Definition::all_in(path, text.as_deref().unwrap_or_default()));
+        Ok(self.tests.get_or_init(|| tests.collect()))
+    }
+}
+
+impl Hearing<'_> {
+    pub fn judges(&self, check: &Check) -> Judges {
+        judges::of(
+            self.project,
+            check,
+            &self.diff.changes,
+            &judges::allowed(self.project, &self.options.allow, &self.review),
+        )
+    }
+
+    /// Replays the command if a judge has changed, and makes each further run only if a verdict hangs on it.
+    pub fn hear(&self, (at, check): (usize, &Check), before: &Ran, copies: &mut Copies) -> Result<Heard, String> {
+        let judges = self.judges(check);
+        let settle = |replay: Option<&Replay>, on_old_code: Option<&Ran>| {
+            self.settle(check, before, &judges, replay, on_old_code)
+        };
+        let first = match judges.restored.is_empty() {
+            true => Ok(Replay { first: check.present.clone(), ..Replay::default() }),
+            false if !self.options.replay => return Ok(Heard { rulings: settle(None, None)?, judges, replay: None }),
+            false => copies.run(at, self.old_judges(&judges, &BTreeSet::new())).map(|it| Replay {
+                first: it.ran,
+                doubts: it.doubts,
+                ..Replay::default()
+            }),
+        };
+        let mut replay = match first {
+            Ok(replay) => replay,
+            Err(why) => {
+                return Ok(Heard { rulings: not_replayed(settle(None, None)?, check, &why), judges, replay: None });
+            }
+        };
+        let mut rulings = settle(Some(&replay), None)?;
+        let spared = in_error(&replay.first, &judges);
+        if rulings.wants_second_run && !spared.is_empty() {
+            replay.second = copies.run(at, self.old_judges(&judges, &spared)).ok().map(|tried| tried.ran);
+            replay.spared = spared;
+            rulings = settle(Some(&replay), None)?;
+        }
+        let looks_broken = replay.last().other_errors().next().is_some() || replay.last().passes() == 0;
+        if !replay.last().passed() && (looks_broken || self.errors(&rulings) != self.errors(&settle(None, None)?)) {
+            replay.control = Some(copies.control(at)?.ran);
+            rulings = settle(Some(&replay), None)?;
+        }
+        if rulings.wants_old_code && replay.doubts.is_empty() {
+            let tried = copies.run(at, self.old_code(check))?;
+            replay.doubts = tried.doubts;
+            rulings = settle(Some(&replay), Some(&tried.ran).filter(|_| replay.doubts.is_empty()))?;
+        }
+        let fault = replay.control.iter().filter(|control| !control.passed()).map(|control| copies.fault(control));
+        if let Some(why) = fault.chain(replay.doubts.iter().cloned()).next() {
+            rulings = not_replayed(rulings, check, &why);
+        }
+        Ok(Heard { rulings, judges, replay: Some(replay) })
+    }
+
+    /// The present code with the earlier judges, but for those that are `spared`.
+    pub fn old_judges(&self, judges: &Judges, spared: &BTreeSet<String>) -> Layout {
+        let mut restored = judges.restored.clone();
+        restored.retain(|path, _| !spared.contains(path));
+        Layout::of(self.present).with_judges(self.earlier, restored)
+    }
+
+    /// The earlier code with the present judges.
+    pub fn old_code(&self, check: &Check) -> Layout {
+        let reversed = |change: &Change| Change::new(&change.path, change.after.clone(), change.before.clone());
+        let changes: Vec<Change> = self.diff.changes.iter().map(reversed).collect();
+        Layout::of(self.earlier)
+            .with_judges(self.present, judges::of(self.project, check, &changes, &|_| false).restored)
+    }
+
+    fn settle(
+        &self,
+        check: &Check,
+        before: &Ran,
+        judges: &Judges,
+        replay: Option<&Replay>,
+        on_old_code: Option<&Ran>,
+    ) -> Result<Rulings, String> {
+        let ends_alike =
+            |run: &Ran| run.passed() && before.tests.iter().all(|(id, test)| run.outcome(id) == Some(test.outcome));
+        let is_uneventful =
+            before.passed() && ends_alike(&check.present) && replay.is_none_or(|it| ends_alike(&it.first));
+        let is_allowed = |record: &Record| {
+            self.project.level(&self.options.allow, record.code.as_deref().unwrap_or_default(), record.file.as_deref())
+                == Some(Level::Allow)
+        };
+        let allowed: Vec<bool> = self.review.findings.iter().map(|finding| is_allowed(&finding.record)).collect();
+        Ok(verdict::settle(&Trial {
+            command: &check.command,
+            review: &self.review,
+            allowed: &allowed,
+            catalog: if is_uneventful { &[] } else { self.catalog.tests()? },
+            judges,
+            before,
+            present: &check.present,
+            replay,
+            on_old_code,
+            flaky: &self.options.flaky,
+            is_of_own_tests: self.is_of_own_tests,
+            code_may_skip: self.diff.changes.iter().any(teaches_the_code_to_skip),
+        }))
+    }
+
+    /// The errors that the user would get, without their wording.
+    fn errors(&self, rulings: &Rulings) -> BTreeSet<(Option<String>, Option<String>, Option<u32>)> {
+        let records = verdict::merged(&self.review.findings, std::slice::from_ref(rulings)).into_iter();
+        let leveled = records.filter_map(|record| self.project.finding(&self.options.allow, record));
+        leveled.filter(Record::is_error).map(|record| (record.code, record.file, record.line)).collect()
+    }
+}
+
+/// The restored files that hold a run's errors, or its failing tests.
+pub fn in_error(run: &Ran, judges: &Judges) -> BTreeSet<String> {
+    let failed =
+        run.tests.values().filter(|test| test.outcome == Outcome::Failed).filter_map(|test| test.file.as_deref());
+    let files: BTreeSet<&str> = run.errors.iter().filter_map(|error| error.file.as_deref()).chain(failed).collect();
+    let is_named = |path: &&String| {
+        files.iter().any(|file| std::path::Path::new(path).ends_with(file)) || verdict::load_error(run, path).is_some()
+    };
+    judges.restored.keys().filter(is_named).cloned().collect()
+}
+
+fn teaches_the_code_to_skip(change: &Change) -> bool {
+    let skips = |text: &str| text.to_ascii_lowercase().matches("skip").count();
+    kinds::language(&change.path).is_some()
+        && !kinds::is_test_code(&change.path)
+        && skips(change.text()) > skips(change.old())
+}
+
+fn not_replayed(mut rulings: Rulings, check: &Check, why: &str) -> Rulings {
+    rulings.new.push(warning(check, why));
+    rulings
+}
+
+pub fn warning(check: &Check, why: &str) -> Record {
+    let message = format!("`{}` could not be replayed, so the diff's findings stand as they are: {why}", check.command);
+    Record::new(Severity::Warning, NOT_REPLAYED, message)
+}
