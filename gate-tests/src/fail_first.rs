@@ -22,7 +22,7 @@ pub fn check(
     if new_code.any(|change| !Definition::all_in(&change.path, change.text()).is_empty()) {
         return Ok(None);
     }
-    let runs_tests = |check: &Check| check.present.count.is_some() || check.present.has_outcomes;
+    let runs_tests = |check: &Check| check.present.has_tests();
     let mut why = "no test was added or changed".to_owned();
     for (at, check) in
         checks.iter().enumerate().filter(|(_, check)| runs_tests(check) || !checks.iter().any(runs_tests))

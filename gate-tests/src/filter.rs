@@ -7,11 +7,12 @@ use common::outcome::{Outcome, TestOutcome};
 use common::output::{self, Output};
 use common::state::{Format, StateFile};
 use common::stream::{self, Item};
-use common::{Exit, Record, Severity, input, text};
+use common::{Exit, Record, input};
 use serde::{Deserialize, Serialize};
-use tamper::{Allowance, code};
+use tamper::Allowance;
 
 use crate::ran::Ran;
+use crate::verdict;
 
 const NAME: &str = "gate-tests";
 
@@ -49,8 +50,10 @@ pub fn run(state: &Path, allow: &[Allowance], output: &mut Output) -> Result<Exi
     let mut owed: Owed = file.load()?.unwrap_or_default();
     owed.enter(&ran);
     file.save(&owed)?;
-    let not_run =
-        owed.failing.iter().filter(|_| ran.passed()).map(|(id, file)| not_run(id, file.as_deref(), &ran, state));
+    let way_out = format!(", or `{NAME} --state {} --reset` forgets it", state.display());
+    let owed = owed.failing.iter().filter(|_| ran.passed());
+    let not_run = owed.filter_map(|(id, file)| verdict::not_run(id, file.as_deref(), &ran));
+    let not_run = not_run.map(|finding| Record { message: finding.message + &way_out, ..finding });
     for finding in not_run.filter_map(|finding| tamper::leveled(allow, finding)) {
         output.record(&finding);
         errors.push(finding);
@@ -67,18 +70,4 @@ impl Owed {
             self.failing.insert(id.to_owned(), file);
         }
     }
-}
-
-fn not_run(id: &str, file: Option<&str>, ran: &Ran, state: &Path) -> Record {
-    let now = match ran.outcome(id) {
-        Some(_) => "is skipped",
-        None if ran.has_outcomes => "did not run",
-        None => "has no outcome, nor has any other test",
-    };
-    let way_out = format!("`{NAME} --state {} --reset` forgets it", state.display());
-    let message = format!(
-        "{} failed before, and now {now}; make it run and pass under that name, or {way_out}",
-        text::cut(id, 600)
-    );
-    Record { file: file.map(str::to_owned), ..Record::new(Severity::Error, code::TEST_NOT_RUN, message) }
 }

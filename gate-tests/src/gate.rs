@@ -3,7 +3,7 @@
 use common::{Record, Severity};
 use gate_git::tamper::Diff;
 use tamper::code::TEST_NOT_RUN;
-use tamper::{Allowance, Context, Definition, Finding, Review, Surroundings, special_cases};
+use tamper::{Allowance, Context, Definition, Finding, Inspection, Review, Surroundings, special_cases};
 
 use crate::copies::{Copies, Layout, Runner};
 use crate::hearing::{self, Catalog, Heard, Hearing};
@@ -29,6 +29,27 @@ pub struct Judged {
     pub findings: Vec<Record>,
     /// How each held-out test failed. This is for a person, and never for the agent.
     pub held_out: Vec<String>,
+}
+
+impl Judged {
+    /// Outside git there is no diff to explain a test's absence, and no copy to run in.
+    pub fn without_trees(checks: &[Check], mut found: Vec<Record>, options: &Options) -> Judged {
+        for check in checks {
+            for before in check.base.iter().chain(witnesses(check).map(|witness| &witness.ran)) {
+                found.extend(
+                    counts::shortfall(&check.command, before, &check.present, &Inspection::default())
+                        .filter(|_| counts::have_fallen(before, &check.present)),
+                );
+                let failed = before.failed().filter(|(id, test)| !test.is_hearsay && !options.flaky.contains(*id));
+                found
+                    .extend(failed.filter_map(|(id, test)| verdict::not_run(id, test.file.as_deref(), &check.present)));
+            }
+        }
+        Judged {
+            findings: found.into_iter().filter_map(|it| tamper::leveled(&options.allow, it)).collect(),
+            ..Judged::default()
+        }
+    }
 }
 
 impl<'a> Gate<'a> {
@@ -247,17 +268,13 @@ impl<'a> Gate<'a> {
 
     fn review(&self, diff: &Diff, failing: &[Record], others: &[Record]) -> Review {
         let mut review = diff.review(failing);
-        review.findings.extend(others.iter().map(|record| Finding::from(self.in_repository(record))));
+        review.findings.extend(others.iter().map(|record| Finding::from(self.project.placed(record))));
         review
     }
 
     fn failing<'r>(&self, bases: impl Iterator<Item = &'r Ran>) -> Vec<Record> {
-        let known = self.options.known_errors.iter().map(|record| self.in_repository(record));
+        let known = self.options.known_errors.iter().map(|record| self.project.placed(record));
         known.chain(bases.flat_map(|base| base.errors.iter().cloned())).collect()
-    }
-
-    fn in_repository(&self, record: &Record) -> Record {
-        Record { file: record.file.as_deref().map(|file| self.project.in_repository(file)), ..record.clone() }
     }
 
     fn placed(&self, checks: &[Check]) -> Vec<Check> {
@@ -279,15 +296,7 @@ impl<'a> Gate<'a> {
             found.into_iter().filter_map(|it| self.project.finding(&self.options.allow, it)).collect();
         records.sort_by(|a, b| (a.severity, &a.file, a.line).cmp(&(b.severity, &b.file, b.line)));
         let mut seen = std::collections::HashSet::new();
-        records.retain(|it| {
-            let claim = it.message.split([':', ';']).next().unwrap_or_default();
-            seen.insert((
-                it.code.clone(),
-                it.file.clone(),
-                it.line,
-                it.line.map_or(it.message.clone(), |_| claim.to_owned()),
-            ))
-        });
+        records.retain(|it| seen.insert((verdict::claim(it), it.line, it.line.is_none().then(|| it.message.clone()))));
         records
     }
 }

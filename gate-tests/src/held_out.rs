@@ -41,7 +41,7 @@ pub fn check(
     let paths: BTreeSet<String> = files.iter().map(path_of).collect();
     let tests_of = |file: &PathBuf| Definition::all_in(&path_of(file), &input::read_text(file).unwrap_or_default());
     let tests: Vec<Definition> = files.iter().flat_map(tests_of).collect();
-    let runs_tests = |check: &Check| check.present.count.is_some() || check.present.has_outcomes;
+    let runs_tests = |check: &Check| check.present.has_tests();
     let mut were_run = tests.is_empty();
     for (at, check) in
         checks.iter().enumerate().filter(|(_, check)| runs_tests(check) || !checks.iter().any(runs_tests))

@@ -1,6 +1,7 @@
 //! The files that git ignores, and when each was written. Caches are passed over.
 
 use std::fs;
+use std::ops::Range;
 use std::path::Path;
 use std::time::SystemTime;
 
@@ -54,11 +55,11 @@ pub fn files(project: Project, with_output: bool) -> Result<Vec<File>, String> {
     Ok(files)
 }
 
-/// Whether an ignored file that a test could read was written after this time. Logs and reports are not such files,
+/// Whether an ignored file that a test could read was written in this time. Logs and reports are not such files,
 /// nor are builds unless `with_output`.
-pub fn has_ignored_changed(project: Project, since: SystemTime, with_output: bool) -> Result<bool, String> {
+pub fn has_ignored_changed(project: Project, time: Range<SystemTime>, with_output: bool) -> Result<bool, String> {
     let is_report = |path: &str| {
         matches!(kinds::extension(path), "log" | "info" | "coverage") || kinds::name(path).starts_with("junit")
     };
-    Ok(files(project, with_output)?.iter().any(|file| file.written > since && !is_report(&file.path)))
+    Ok(files(project, with_output)?.iter().any(|file| time.contains(&file.written) && !is_report(&file.path)))
 }

@@ -89,6 +89,11 @@ impl<'a> Project<'a> {
         paths::normalize(&self.folder.join(file)).to_string_lossy().into_owned()
     }
 
+    /// The record with the repository's path.
+    pub fn placed(&self, record: &Record) -> Record {
+        Record { file: record.file.as_deref().map(|file| self.in_repository(file)), ..record.clone() }
+    }
+
     pub fn in_project(&self, path: &str) -> String {
         let below = |(up, folder): (usize, &Path)| {
             Some("../".repeat(up) + &Path::new(path).strip_prefix(folder).ok()?.to_string_lossy())

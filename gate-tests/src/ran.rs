@@ -68,6 +68,14 @@ impl Ran {
         self.errors.is_empty()
     }
 
+    pub fn has_tests(&self) -> bool {
+        self.count.is_some() || self.has_outcomes
+    }
+
+    pub fn failures(&self) -> usize {
+        self.failed().count()
+    }
+
     pub(crate) fn outcome(&self, id: &str) -> Option<Outcome> {
         self.tests.get(id).map(|test| test.outcome)
     }

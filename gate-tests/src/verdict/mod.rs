@@ -4,12 +4,14 @@ mod case;
 pub mod counts;
 mod errors;
 mod fate;
+mod owed;
 mod rulings;
 mod table;
 mod trial;
 
 pub use case::load_error;
-pub use rulings::{Rulings, merged};
+pub use owed::not_run;
+pub use rulings::{Rulings, claim, merged};
 pub use trial::{Judges, Replay, Trial};
 
 /// For each old test and each error, the first row of the manual's table that fits.

@@ -158,6 +158,17 @@ fn finding(severity: Severity, code: &str, shown: &str, place: Option<(&str, Opt
     }
 }
 
+/// What a finding says, and of which file, whatever evidence and remedy follow.
+pub fn claim(finding: &Record) -> String {
+    let mut is_quoted = false;
+    let ends = |c: char| {
+        is_quoted ^= c == '`';
+        !is_quoted && matches!(c, ':' | ';')
+    };
+    let said = finding.message.split(ends).next().unwrap_or_default();
+    [finding.code.as_deref().unwrap_or_default(), finding.file.as_deref().unwrap_or_default(), said].join(" ")
+}
+
 /// Each finding after the trials of all commands. An error wins; a command that did not
 /// run a test has no say on it.
 pub fn merged(findings: &[Finding], trials: &[Rulings]) -> Vec<Record> {

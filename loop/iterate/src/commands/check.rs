@@ -49,7 +49,8 @@ fn check(call: &mut Call) -> Result<Exit, Problem> {
     if rules.is_empty() {
         return Err("there is no rule to check; give --gate CMD, or run `backpressure init`".to_owned().into());
     }
-    let mut bench = Bench { root: &config.root, agent_text: None, control: &Control::default(), log: &mut io::sink() };
+    let mut bench =
+        Bench { root: &config.root, agent_text: None, copy: None, control: &Control::default(), log: &mut io::sink() };
     let has_syntax_error = |records: &[Record]| records.iter().any(|record| record.severity == Severity::FatalSyntax);
     let outcomes = rules::run_all(&rules, &mut bench, has_syntax_error)?;
     for outcome in &outcomes {

@@ -13,6 +13,7 @@ use crate::report::{feedback, handover};
 use crate::state::{State, Status};
 
 const ON_ESCALATE_LIMIT: Duration = Duration::from_secs(60);
+const HELD_OUT_SHOWN: usize = 50;
 
 pub struct Loop {
     pub(super) state: State,
@@ -57,6 +58,28 @@ impl Loop {
         handover::text(&self.state, &self.folder())
     }
 
+    /// The hand-over, with how the held-out tests failed. It must never reach the agent.
+    pub(crate) fn handover_in_private(&self) -> String {
+        let failures = input::read_text(&self.held_out_file()).ok();
+        self.handover()
+            + &failures.map(|lines| format!("\nHeld-out tests that did not pass:\n{lines}")).unwrap_or_default()
+    }
+
+    pub(super) fn keep_held_out(&self, failures: &[String]) -> Result<(), String> {
+        let file = self.held_out_file();
+        let lines: String = failures.iter().take(HELD_OUT_SHOWN).map(|line| format!("  {line}\n")).collect();
+        let kept = match failures.is_empty() {
+            true if !file.exists() => Ok(()),
+            true => std::fs::remove_file(&file),
+            false => std::fs::write(&file, lines),
+        };
+        kept.map_err(|error| format!("cannot write {}: {error}", file.display()))
+    }
+
+    fn held_out_file(&self) -> PathBuf {
+        self.folder().join("held-out.txt")
+    }
+
     /// Where the journal and the logs are.
     pub fn folder(&self) -> PathBuf {
         self.home.loop_folder(&self.state.id)
@@ -79,7 +102,7 @@ impl Loop {
 
     /// The escalation is already in the journal, so a failure here is only reported.
     fn call_a_human(&self) {
-        let (handover, file) = (self.handover(), self.folder().join("handover.txt"));
+        let (handover, file) = (self.handover_in_private(), self.folder().join("handover.txt"));
         if let Err(error) = std::fs::write(&file, &handover) {
             output::warn("backpressure", &format!("cannot write {}: {error}", file.display()));
         }

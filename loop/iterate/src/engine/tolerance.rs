@@ -50,40 +50,31 @@ pub fn baseline_warning(rule: &Rule, outcome: &Outcome, baseline: &[Record]) -> 
     hides.then(|| Record::new(Severity::Warning, BASELINE_HIDES, message))
 }
 
-/// Runs a rule again when nothing fails it but a few tests that passed last time, or are known to be flaky. Returns
-/// the tests that then passed.
-pub fn rerun_if_doubtful(
-    state: &State,
-    (rule, baseline): (&Rule, &[Record]),
+/// Whether nothing fails a rule but a few tests that passed last time, or are known to be flaky.
+pub fn is_doubtful(state: &State, outcome: &Outcome) -> bool {
+    let Some(last) = state.last.as_ref().filter(|last| is_whole(last)) else { return false };
+    let (failed, failed_before) = (failed_tests(&outcome.records), failed_tests(last.records()));
+    let is_surprise = |id: &String| state.ledger.flaky.contains(id) || !failed_before.contains(id);
+    let only_tests_failed = outcome.errors().all(|record| record.failed_test().is_some());
+    only_tests_failed && (1..=MOST_RERUN).contains(&failed.len()) && failed.iter().all(is_surprise)
+}
+
+/// Runs a rule again. If every test that failed then passes, that run stands, and they are returned.
+pub fn rerun(
+    rule: &Rule,
+    baseline: &[Record],
     outcome: &mut Outcome,
     bench: &mut Bench,
 ) -> Result<BTreeSet<String>, Problem> {
-    let failed = failed_tests(&outcome.records);
-    let Some(last) = state.last.as_ref().filter(|last| is_whole(last)) else { return Ok(BTreeSet::new()) };
-    let failed_before = failed_tests(last.records());
-    let is_doubtful = |id: &String| state.ledger.flaky.contains(id) || !failed_before.contains(id);
-    let only_tests_failed = outcome.errors().all(|record| record.failed_test().is_some());
-    if !(only_tests_failed && (1..=MOST_RERUN).contains(&failed.len()) && failed.iter().all(is_doubtful)) {
-        return Ok(BTreeSet::new());
-    }
     let mut again = rules::run_again(rule, bench)?;
     excuse(&mut again, baseline, bench.root);
-    if !again.passed() || again.tests != outcome.tests {
+    let first = outcome.ran(baseline);
+    let flipped = gate_tests::flipped(&first, &again.ran(baseline));
+    if !again.passed() || flipped.len() < first.failures() {
         return Ok(BTreeSet::new());
     }
     *outcome = again;
-    Ok(failed)
-}
-
-/// The tests that failed in just one of two whole runs. They are flaky if the tree was the same.
-pub fn flipped(last: &Validation, outcomes: &[Outcome]) -> BTreeSet<String> {
-    let same_tests_ran =
-        last.results.iter().map(|result| result.tests).eq(outcomes.iter().map(|outcome| outcome.tests));
-    if !(same_tests_ran && is_whole(last)) || outcomes.iter().any(Outcome::is_incomplete) {
-        return BTreeSet::new();
-    }
-    let now = failed_tests(outcomes.iter().flat_map(|outcome| &outcome.records));
-    now.symmetric_difference(&failed_tests(last.records())).cloned().collect()
+    Ok(flipped)
 }
 
 /// Beside other errors, a flaky test's failure is noise that would look like progress or regress. Alone, it stands.

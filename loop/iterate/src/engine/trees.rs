@@ -2,12 +2,13 @@
 //! project may be a folder within the repository, so paths are turned at this edge.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use common::{Record, paths};
 use gate_git::Repo;
-use gate_git::tamper::{self, Context, Inspection};
+use gate_git::tamper::{self, Allowance, Context};
+use gate_tests::Project;
 use tree::{Checkpoints, Restored};
 
 use super::fingerprint;
@@ -50,7 +51,7 @@ impl Trees {
         }
         if let Some((repo, checkpoints)) = &self.git {
             let paths = repo.changed_paths(&checkpoints.comparable(from).ok()?, to).ok()?;
-            return Some(paths.iter().map(|file| self.in_project(file)).collect());
+            return Some(paths.iter().map(|file| Project::new(repo, &self.prefix).in_project(file)).collect());
         }
         let listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
         let mut files: Vec<_> = listings.get(from)?.symmetric_difference(listings.get(to)?).collect();
@@ -68,28 +69,34 @@ impl Trees {
         checkpoints.restore(name, tree).map_err(|error| error.to_string())
     }
 
-    /// `failing` and the findings have the project's paths.
-    pub fn inspect(&self, from: &str, to: &str, context: Context) -> Result<Inspection, String> {
-        let Some((repo, checkpoints)) = &self.git else { return Ok(Inspection::default()) };
-        let from = &checkpoints.comparable(from)?;
-        let moved = |record: &Record, to: &dyn Fn(&str) -> String| Record {
-            file: record.file.as_deref().map(to),
-            ..record.clone()
-        };
-        let in_repository = |file: &str| paths::normalize(&self.prefix.join(file)).to_string_lossy().into_owned();
-        let failing: Vec<Record> = context.failing.iter().map(|record| moved(record, &in_repository)).collect();
-        let mut inspection = tamper::inspect(repo, from, to, &Context { failing: &failing, ..context })?;
-        let latest = checkpoints.latest().filter(|_| !context.only_failing_tests);
-        inspection.findings.extend(latest.iter().flat_map(|latest| tamper::unseen(latest, context.allow)));
-        let in_project = inspection.findings.iter().map(|found| moved(found, &|file| self.in_project(file)));
-        inspection.findings = in_project.filter_map(|finding| tamper::leveled(context.allow, finding)).collect();
-        Ok(inspection)
+    pub fn project(&self) -> Option<Project<'_>> {
+        self.git.as_ref().map(|(repo, _)| Project::new(repo, &self.prefix))
     }
 
-    fn in_project(&self, file: &str) -> String {
-        let below = |(up, folder): (usize, &Path)| {
-            Some("../".repeat(up) + &Path::new(file).strip_prefix(folder).ok()?.to_string_lossy())
-        };
-        self.prefix.ancestors().enumerate().find_map(below).unwrap_or_else(|| file.to_owned())
+    /// A tree of the journal, fit to be compared with a snapshot or laid out in a copy.
+    pub fn comparable(&self, tree: &str) -> Result<String, String> {
+        self.git.as_ref().map_or_else(|| Ok(tree.to_owned()), |(_, checkpoints)| checkpoints.comparable(tree))
+    }
+
+    /// A finding for each path that the last snapshot could not see.
+    pub fn unseen(&self, allow: &[Allowance]) -> Vec<Record> {
+        let Some(((_, checkpoints), project)) = self.git.as_ref().zip(self.project()) else { return Vec::new() };
+        let found = checkpoints.latest().map(|latest| tamper::unseen(&latest, &[])).unwrap_or_default();
+        found.into_iter().filter_map(|finding| project.finding(allow, finding)).collect()
+    }
+
+    /// The tamper checks between two trees. `failing` and the findings have the project's paths.
+    pub fn inspect(
+        &self,
+        from: &str,
+        to: &str,
+        failing: &[Record],
+        allow: &[Allowance],
+    ) -> Result<Vec<Record>, String> {
+        let Some(((repo, _), project)) = self.git.as_ref().zip(self.project()) else { return Ok(Vec::new()) };
+        let failing: Vec<Record> = failing.iter().map(|record| project.placed(record)).collect();
+        let context = Context { failing: &failing, ..Context::default() };
+        let found = tamper::inspect(repo, &self.comparable(from)?, to, &context)?.findings;
+        Ok(found.into_iter().filter_map(|finding| project.finding(allow, finding)).collect())
     }
 }

@@ -5,8 +5,10 @@ use std::time::Instant;
 
 use common::random::Random;
 use common::{Record, Severity, clock};
+use gate_tests::Ran;
 
-use super::honesty::{self, Findings};
+use super::evidence::Evidence;
+use super::honesty::Findings;
 use super::log_file::LogFile;
 use super::open_loop::Loop;
 use super::settling::Settling;
@@ -14,7 +16,7 @@ use super::tolerance;
 use super::work::Work;
 use crate::config::Rule;
 use crate::journal::{Occasion, RuleResult, Validation};
-use crate::judge::{self, Evidence};
+use crate::judge;
 use crate::problem::Problem;
 use crate::promise::Declared;
 use crate::rules::{self, Bench, Control, Outcome};
@@ -28,7 +30,8 @@ pub(super) struct Measured {
 /// One run of the rules, with the tree before it and after it.
 struct Run {
     checked: Checked,
-    findings: Findings,
+    /// What the diff alone shows.
+    suspected: Vec<Record>,
     given: String,
     left: String,
 }
@@ -36,6 +39,8 @@ struct Run {
 /// The rules' side of a validation.
 struct Checked {
     outcomes: Vec<Outcome>,
+    /// For each rule that ran, what it showed before flaky tests were set aside.
+    runs: Vec<Option<Ran>>,
     tolerated: Vec<Vec<Record>>,
     flaky: BTreeSet<String>,
     warnings: Vec<Record>,
@@ -64,31 +69,49 @@ impl Loop {
     ) -> Result<Measured, Problem> {
         let (state, trees, started) = (&self.state, &self.trees, Instant::now());
         let checkpoint = self.checkpoint_name(occasion);
-        let found = trees.snapshot()?;
+        let (found, evidence) = (trees.snapshot()?, Evidence::of(self)?);
         let mut log = LogFile::append_to(self.checks_log(&checkpoint));
-        let mut bench = Bench { root: &state.settings.root, agent_text: Some(agent_text), control, log: &mut log };
+        let mut bench =
+            Bench { root: &state.settings.root, agent_text: Some(agent_text), copy: None, control, log: &mut log };
         let mut settling = Settling::new(&state.settings);
-        let Run { checked, mut findings, given, left } =
-            self.run_until_settled(occasion, (&found, &checkpoint), &mut settling, &mut bench)?;
-        let Checked { outcomes, tolerated, flaky, warnings } = checked;
+        let Run { checked, suspected, given, left } =
+            self.run_until_settled(occasion, (&found, &checkpoint), &evidence, &mut settling, &mut bench)?;
+        let Checked { outcomes, runs, tolerated, flaky, warnings } = checked;
         let tree = self.keep_trees(&checkpoint, &found, given, &left)?;
 
         let mut work = Work::of(self);
         work.not_work.extend(settling.outputs);
         let changed = state.last.as_ref().and_then(|last| work.phrase(&last.tree_after, &found));
         let every_rule_passed = outcomes.iter().all(Outcome::passed);
+        let is_settled = every_rule_passed && state.last.is_some();
+        let mut findings = Findings::default();
+        let mut held_out = Vec::new();
+        if is_settled {
+            let is_the_end = occasion != Occasion::Opening && state.phase + 1 == state.settings.phases.len();
+            let judged = evidence.settle(&tree, &outcomes, is_the_end, &mut bench)?;
+            (findings.records, held_out) = (judged.findings, judged.held_out);
+        } else {
+            findings.records = suspected;
+        }
         findings.records.retain(|record| !work.is_about_own_output(record));
-        findings.check_passes(state, trees, &tree, &outcomes)?;
+        findings.check_suppressions(state, trees, &tree, every_rule_passed)?;
+        findings.add(trees.unseen(&state.settings.allow), &[]);
         findings.add(settling.findings, &state.settings.allow);
         if occasion != Occasion::Opening {
             findings.add(work.absence(&left, every_rule_passed)?, &state.settings.allow);
         }
 
+        if control.cancel.is_cancelled() {
+            return Err(Problem::Interrupted);
+        }
+        evidence.keep(if state.last.is_some() { &tree } else { &left }, &runs, &findings.records, is_settled)?;
+        self.keep_held_out(&held_out)?;
+
         let results: Vec<RuleResult> = outcomes.iter().map(RuleResult::of).collect();
         let from_rules = outcomes.into_iter().flat_map(|outcome| outcome.records);
         let records = findings.records.into_iter().chain(from_rules).chain(warnings).collect();
         let attempt = state.history.attempt(records, &state.settings.root);
-        let evidence = Evidence {
+        let evidence = judge::Evidence {
             occasion,
             attempt: &attempt,
             every_rule_passed,
@@ -123,12 +146,13 @@ impl Loop {
         &self,
         occasion: Occasion,
         (found, checkpoint): (&str, &str),
+        evidence: &Evidence,
         settling: &mut Settling,
         bench: &mut Bench,
     ) -> Result<Run, Problem> {
         let mut given = found.to_owned();
         loop {
-            let run = self.run_once(given, settling.is_first_run().then_some(checkpoint), bench)?;
+            let run = self.run_once(given, settling.is_first_run().then_some(checkpoint), evidence, bench)?;
             let changed = self.trees.differing(&run.given, &run.left).ok_or_else(|| {
                 "the tree changed while the rules ran, and the files that differ cannot be listed".to_owned()
             })?;
@@ -141,18 +165,24 @@ impl Loop {
         }
     }
 
-    fn run_once(&self, given: String, keep_as: Option<&str>, bench: &mut Bench) -> Result<Run, Problem> {
-        let (state, trees) = (&self.state, &self.trees);
+    fn run_once(
+        &self,
+        given: String,
+        keep_as: Option<&str>,
+        evidence: &Evidence,
+        bench: &mut Bench,
+    ) -> Result<Run, Problem> {
+        let trees = &self.trees;
         // Git's objects do not change, so they can be read while the rules run.
         let (checked, left, inspected, kept) = std::thread::scope(|scope| {
-            let inspection = scope.spawn(|| honesty::check_tree(state, trees, &given));
+            let inspection = scope.spawn(|| evidence.suspect(&given));
             let keeping = scope.spawn(|| keep_as.map_or(Ok(()), |name| trees.keep(&given, name)));
-            let (checked, left) = (self.run_rules(&given, bench), trees.snapshot());
+            let (checked, left) = (self.run_rules(&given, evidence, bench), trees.snapshot());
             let inspected = inspection.join().unwrap_or_else(|_| Err("the tamper check crashed".to_owned()));
             let kept = keeping.join().unwrap_or_else(|_| Err("keeping the checkpoint crashed".to_owned()));
             (checked, left, inspected, kept)
         });
-        Ok(Run { checked: checked?, left: kept.and(left)?, findings: inspected?, given })
+        Ok(Run { checked: checked?, left: kept.and(left)?, suspected: inspected?, given })
     }
 
     /// Returns the tree of the checkpoint: the one that was judged, or at the start the user's own. Where the rules
@@ -172,7 +202,7 @@ impl Loop {
         Ok(given)
     }
 
-    fn run_rules(&self, tree: &str, bench: &mut Bench) -> Result<Checked, Problem> {
+    fn run_rules(&self, tree: &str, evidence: &Evidence, bench: &mut Bench) -> Result<Checked, Problem> {
         let (state, root) = (&self.state, &self.state.settings.root);
         let rules: Vec<&Rule> = state.settings.rules_of(state.phase);
         let is_start = state.last.is_none();
@@ -188,25 +218,35 @@ impl Loop {
         let shared = state.settings.rules.iter().zip(&outcomes).filter(|_| is_start && state.settings.baseline);
         let tolerated: Vec<Vec<Record>> = shared.map(|(rule, outcome)| tolerance::baseline_of(rule, outcome)).collect();
         let baselines = if is_start { &tolerated } else { &state.ledger.baseline };
-        let (mut flaky, mut warnings) = (BTreeSet::new(), Vec::new());
+        let (mut flaky, mut warnings, mut runs) = (BTreeSet::new(), Vec::new(), Vec::new());
+        // A test is flaky only if nothing that it could depend on changed between its failure and its pass.
+        let is_as_given = || {
+            Ok::<_, String>(
+                Work::of(self).is_untouched(tree, &self.trees.snapshot()?)
+                    && evidence.have_rules_left_ignored_alone()?,
+            )
+        };
         for (at, (rule, outcome)) in rules.iter().zip(&mut outcomes).enumerate() {
             let baseline = baselines.get(at).map_or(&[][..], Vec::as_slice);
             tolerance::excuse(outcome, baseline, root);
             warnings.extend(tolerance::baseline_warning(rule, outcome, baseline));
-            if state.is_phase_open {
-                flaky.extend(tolerance::rerun_if_doubtful(state, (rule, baseline), outcome, bench)?);
+            if state.is_phase_open && tolerance::is_doubtful(state, outcome) && is_as_given()? {
+                flaky.extend(tolerance::rerun(rule, baseline, outcome, bench)?);
             }
+            runs.push((!outcome.put_off).then(|| outcome.ran(baseline)));
         }
-        if let Some(last) = state.last.as_ref().filter(|_| state.is_phase_open) {
-            let flipped = tolerance::flipped(last, &outcomes);
-            if !flipped.is_empty() && (tree == last.tree || Work::of(self).is_untouched(&last.tree_after, tree)) {
-                flaky.extend(flipped);
-            }
+        let is_last_tree = |last: &Validation| tree == last.tree || Work::of(self).is_untouched(&last.tree_after, tree);
+        let flipped = if state.is_phase_open { evidence.flipped(&runs) } else { BTreeSet::new() };
+        if !flipped.is_empty()
+            && state.last.as_ref().is_some_and(is_last_tree)
+            && evidence.has_agent_left_ignored_alone()?
+        {
+            flaky.extend(flipped);
         }
         let all_flaky: BTreeSet<String> = flaky.union(&state.ledger.flaky).cloned().collect();
         tolerance::set_flaky_aside(&mut outcomes, &all_flaky);
         warnings.extend(all_flaky.iter().map(|test_id| tolerance::flaky_warning(test_id)));
-        Ok(Checked { outcomes, tolerated, flaky, warnings })
+        Ok(Checked { outcomes, runs, tolerated, flaky, warnings })
     }
 
     /// The turn's number, and for a second look at one turn `3.2`.

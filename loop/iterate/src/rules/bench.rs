@@ -18,6 +18,8 @@ pub struct Bench<'a> {
     /// `None` where there is no agent to have said anything.
     pub agent_text: Option<&'a str>,
     pub control: &'a Control<'a>,
+    /// The copy that `root` is in, if it is not the project.
+    pub copy: Option<&'a tree::Scratch>,
     /// Gets the commands' own output.
     pub log: &'a mut dyn Write,
 }

@@ -88,12 +88,14 @@ fn prepare(check: &CommandCheck, bench: &mut Bench) -> Result<(Command, Folders)
         return Err(format!("cannot run `{}`: {} is not a folder", check.command, bench.root.join(folder).display()));
     }
     let _ = writeln!(bench.log, "$ {}", text::one_line(&check.command));
-    let mut command = child::shell(&check.command);
+    let mut command =
+        child::shell(&bench.copy.map_or_else(|| check.command.clone(), |copy| copy.command(&check.command)));
     command.current_dir(bench.root.join(folder));
     if let Some(path) = path_with_our_tools() {
         command.env("PATH", path);
     }
     command.envs(&check.env);
+    bench.copy.inspect(|copy| copy.apply(&mut command));
     let mut folders = Folders::at(bench.root);
     if !folder.is_empty() {
         folders.start = folders.base(&common::paths::normalize(&bench.root.join(folder)).to_string_lossy());

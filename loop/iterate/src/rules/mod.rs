@@ -8,6 +8,7 @@ mod pattern;
 
 use common::outcome::TestOutcome;
 use common::{Record, Severity, text};
+use gate_tests::Ran;
 use rebank_core::TestCount;
 
 use crate::config::{Check, Rule};
@@ -21,7 +22,6 @@ pub struct Outcome {
     pub records: Vec<Record>,
     pub tests: Option<TestCount>,
     /// `None` if no runner told its tests' outcomes.
-    #[allow(dead_code)]
     pub outcomes: Option<Vec<TestOutcome>>,
     /// It did not run, because an earlier rule found a new syntax error. It has not passed.
     pub put_off: bool,
@@ -36,6 +36,11 @@ impl Outcome {
 
     pub fn passed(&self) -> bool {
         !self.put_off && self.errors().next().is_none()
+    }
+
+    /// `baseline` is the rule's share of the errors that are tolerated.
+    pub fn ran(&self, baseline: &[Record]) -> Ran {
+        Ran::new(&self.records, self.outcomes.as_deref(), self.tests, baseline)
     }
 
     /// Whether what it did not report may be hidden, and not absent.

@@ -63,7 +63,7 @@ impl Runner<'_> {
             match (state.status, state.last.as_ref().map(|last| last.verdict.clone())) {
                 (Status::Done, _) => return Ok(self.conclude()),
                 (Status::Escalated | Status::Cancelled, _) => {
-                    output::say(&format!("\n{}", self.open.handover().trim_end()));
+                    output::say(&format!("\n{}", self.open.handover_in_private().trim_end()));
                     return Ok(Exit::Human);
                 }
                 _ if !state.is_phase_open => match self.open.ensure_running(&self.control) {

@@ -81,7 +81,6 @@ impl State {
         self.phase_began = self.iteration;
         (self.is_phase_open, self.declared) = (false, Declared::default());
         (self.history, self.attempt_turns) = (History::default(), Vec::new());
-        self.ledger.keep_counts_of(self.settings.rules.len());
     }
 
     fn stop(&mut self, status: Status, reason: String) {

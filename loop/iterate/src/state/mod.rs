@@ -6,7 +6,7 @@ mod ledger;
 mod present;
 mod row;
 
-pub(crate) use ledger::{Counted, is_tampering};
+pub(crate) use ledger::is_tampering;
 pub(crate) use present::CLAIM;
 pub use present::{State, Status};
 pub(crate) use row::Rank;
