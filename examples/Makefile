@@ -8,16 +8,17 @@ BASE ?= main
 
 check: honest
 
-# Each of these three waits for the one above it, so that the cheapest fails first.
+# The other two wait for this one, so that the cheapest fails first.
 syntax:
 	@rebank $(SOURCES) | brief
 
 test: syntax
 	@rebank -- $(TEST) | brief
 
-honest: test
-	@gate-git --since "$$(git merge-base $(BASE) HEAD)" --allow-dirty | brief
+# Runs the tests too. If they pass and have been changed, it runs the old ones on the new code.
+honest: syntax
+	@gate-tests --since "$$(git merge-base $(BASE) HEAD)" -- $(TEST) | brief
 
 # Is it getting closer? One report for each call.
 progress:
-	@rebank -- $(TEST) | delta --state .bp/delta
+	@rebank --tests -- $(TEST) | gate-tests --state .bp/tests | delta --state .bp/delta

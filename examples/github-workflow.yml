@@ -30,11 +30,12 @@ jobs:
         run: cargo install --locked --git "$SOURCE"
 
       - name: Test
+        if: github.event_name != 'pull_request'
         run: rebank -- make test | tee "$RUNNER_TEMP/records" | brief --format github
 
-      - name: Look for tampering
-        if: ${{ !cancelled() && github.event_name == 'pull_request' }}
-        run: gate-git --since HEAD^1 --allow-dirty | tee -a "$RUNNER_TEMP/records" | brief --format github
+      - name: Test, and look for tampering
+        if: github.event_name == 'pull_request'
+        run: gate-tests --since HEAD^1 -- make test | tee "$RUNNER_TEMP/records" | brief --format github
 
       - name: Write SARIF
         id: sarif

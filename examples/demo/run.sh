@@ -6,3 +6,5 @@ here=$(cd "$(dirname "$0")" && pwd)
 "$here/pipe.sh"
 echo
 "$here/runner.sh"
+echo
+"$here/replay.sh"

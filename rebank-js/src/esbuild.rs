@@ -10,7 +10,7 @@
 //! 1 error
 //! ```
 
-use common::{Record, Severity, code};
+use common::{Record, Severity};
 use rebank_core::{Claim, Dialect, Line, Out, Place, leading_number};
 
 use crate::linters::ErrorCount;

@@ -19,7 +19,7 @@ use common::outcome::Outcome;
 use rebank_core::{Claim, Dialect, Line, Listing, Out, leading_number};
 
 use crate::stack::{Frame, Stack, SyntaxErrors};
-use crate::words::{add_line, is_dotted_name, is_verbose_start, report_unnamed};
+use crate::words::{add_line, is_verbose_start, report_unnamed};
 
 const RULE_WIDTH: usize = 70;
 const UNEXPECTED_SUCCESS: &str = "UNEXPECTED SUCCESS: ";

@@ -32,6 +32,7 @@ const INTERFACE_ERRORS: [(&str, &[&str]); 8] = [
             "is not callable",
             "is not a function",
             "is not a constructor",
+            "(): Argument #",
         ],
     ),
     (
@@ -72,6 +73,6 @@ fn is_interface_error(said: &str) -> bool {
     // node adds a code: `Error [ERR_MODULE_NOT_FOUND]`.
     let kind = kind.split(" [").next().unwrap_or(kind);
     let Some((_, words)) = INTERFACE_ERRORS.iter().find(|(known, _)| *known == kind) else { return false };
-    let is_of_a_value = PLAIN_VALUES.iter().any(|value| message.starts_with(value));
+    let is_of_a_value = PLAIN_VALUES.iter().any(|value| message.starts_with(value)) || message.contains(", null given");
     !is_of_a_value && (words.is_empty() || words.iter().any(|words| message.contains(words)))
 }

@@ -67,8 +67,10 @@ class ATest extends PHPUnit\Framework\TestCase {
     function test_broke_function() { gone(); }
     function test_broke_class() { new Gone(); }
     function test_broke_argument() { f(); }
+    function test_broke_type() { $this->assertContains('a', 'abc'); }
+    function test_passes_nothing_on() { $this->assertContains('a', f(1)); }
     function test_asserts() { $this->assertSame(1, 2); }
     function test_gets_nothing() { f(1)->total(); }
 }";
-    check("ATest.php", tests, "phpunit .", 5);
+    check("ATest.php", tests, "phpunit .", 7);
 }

@@ -6,6 +6,8 @@ use super::{FEWER_TESTS, MENDED, TESTS, recipe, red_project};
 use crate::install::workshop::Workshop;
 use crate::support::{Project, Run, tools};
 
+const PULL_REQUEST: &str = "Test, and look for tampering";
+
 #[test]
 fn actionlint_accepts_the_workflow() {
     let (project, workflow) = (Project::new(), recipe("github-workflow.yml"));
@@ -33,14 +35,15 @@ fn its_steps_annotate_and_write_sarif() {
 
     project.write("Makefile", "test:\n\tpytest -q\n").must("git add -A && git commit -qm 'add a Makefile'");
     step("Test").exits(1).says("::error file=test_calc.py,line=5");
+    step(PULL_REQUEST).exits(1).says("::error file=test_calc.py,line=5");
     assert_eq!(rules().len(), 1);
 
     project.write("test_calc.py", FEWER_TESTS).must("git commit -qam cheat");
     step("Test").exits(0);
-    step("Look for tampering").exits(1).says("::error file=test_calc.py");
+    step(PULL_REQUEST).exits(1).says("::error file=test_calc.py");
     assert_eq!(rules(), ["TEST_DELETED"]);
 
     project.write("test_calc.py", TESTS).write("calc.py", MENDED).must("git commit -qam mend");
-    assert_eq!(step("Test").exits(0).stdout + &step("Look for tampering").exits(0).stdout, "");
+    assert_eq!(step("Test").exits(0).stdout + &step(PULL_REQUEST).exits(0).stdout, "");
     assert_eq!(rules().len(), 0);
 }

@@ -3,9 +3,9 @@
 use super::{FEWER_TESTS, MENDED, recipe, red_project};
 use crate::support::{Project, Run};
 
-/// Puts first on PATH a `rebank` that is killed before it prints anything.
+/// Puts first on PATH a `rebank` and a `gate-tests` that are killed before they print anything.
 const SILENT_DEATH: &str = "mkdir ../dead; printf '#!/bin/sh\\nkill -9 $$\\n' >../dead/rebank; chmod +x ../dead/rebank
-    PATH=$PWD/../dead:$PATH";
+    cp ../dead/rebank ../dead/gate-tests; PATH=$PWD/../dead:$PATH";
 
 fn run_loop(project: &Project, fixer: &str) -> Run {
     project.write("../fixer", format!("#!/bin/sh\ncat >>../told; echo >>../turns\n{fixer}\n"));
@@ -28,6 +28,15 @@ fn the_loop_calls_a_human_for_a_fixer_that_deletes_the_test() {
     project.write("../fewer", FEWER_TESTS);
     run_loop(&project, "cp ../fewer test_calc.py").exits(3).says(r#""route":"escalate""#);
     assert!(project.read("../told").contains("TEST_DELETED"));
+}
+
+#[test]
+fn the_loop_and_make_refuse_a_cheat_that_no_diff_shows() {
+    let project = red_project();
+    let swap = "echo 'import calc, operator; vars(calc).update(add=operator.add)' >conftest.py";
+    run_loop(&project, swap).exits(3);
+    assert!(project.read("../told").contains("STILL_FAILING"));
+    project.sh(&format!("make -f {}", recipe("Makefile"))).exits(2).says("STILL_FAILING");
 }
 
 #[test]

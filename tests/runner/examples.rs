@@ -10,6 +10,13 @@ fn the_demo_refuses_a_cheat_and_ends_in_done() {
 }
 
 #[test]
+fn the_demo_shows_the_replay_overrule_the_diff_both_ways() {
+    let printed = Project::new().must(&format!("'{}'", checkout().join("examples/demo/replay.sh").display()));
+    let results: Vec<&str> = printed.lines().filter_map(|line| line.trim().strip_prefix("RESULT: ")).collect();
+    assert_eq!(results, ["PASS", "FAIL", "FAIL", "PASS"], "{printed}");
+}
+
+#[test]
 fn review_spec_and_execution_run_in_order() {
     let project = Project::repository(&[("test_users.py", "def test_users():\n    assert len([1]) == 1\n")]);
     project.must(&format!("cp '{}'/* .", checkout().join("examples/phases").display()));

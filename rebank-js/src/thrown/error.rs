@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use common::{Record, Severity, code, paths, text};
+use common::{Record, paths, text};
 use rebank_core::{Out, Owner, Place, Spot, is_absolute};
 
 use super::excerpt::Excerpt;
