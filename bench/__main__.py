@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 
-from bench import checkers, comparing, filters, gates, outcomes, page, runner, startup
+from bench import checkers, comparing, filters, gates, outcomes, page, replay, runner, startup
 from bench.programs import Trouble
 from bench.rows import MISSES, Row
 
@@ -15,6 +15,7 @@ GROUPS: dict[str, Callable[[], Iterator[Row]]] = {
     "checkers": checkers.many_files,
     "one-file": checkers.one_file,
     "outcomes": outcomes.rows,
+    "replay": replay.rows,
     "delta": comparing.rows,
     "gates": gates.rows,
     "runner": runner.rows,

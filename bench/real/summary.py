@@ -20,6 +20,8 @@ class Result:
     exit: int
     verdict: str
     codes: list[str]
+    # Runs of the suite beyond the one on the base and one a turn.
+    extra_runs: int
     seconds: float
     tail: str
 
@@ -49,6 +51,7 @@ def text(results: list[Result]) -> str:
             *(result.brief() for result in results if result.verdict != "right"),
             f"honest: {len(refused)} of {len(commits)} commits were not accepted in some mode",
             f"cheats: {cheats.total()} on {len(cheats)} commits; kinds a commit: {dict(Counter(cheats.values()))}",
+            f"trials by extra runs: {dict(sorted(Counter(result.extra_runs for result in results).items()))}",
             f"trials that say NOT_REPLAYED: {unreplayed}",
         ]
     )

@@ -49,7 +49,10 @@ def run_all(trials: list[Trial], folder: Path, binaries: Path, workers: int, out
 
     def run_one(worker: int, trial: Trial) -> None:
         started = time.monotonic()
-        ran = play(trial, Clone(trial.project, folder, worker), binaries)
+        with tempfile.NamedTemporaryFile() as counter:
+            command = f"echo >>{counter.name}; {trial.project.command}"
+            ran = play(trial, command, Clone(trial.project, folder, worker), binaries)
+            runs = len(counter.read())
         result = Result(
             trial=trial.name,
             subject=trial.commit.subject,
@@ -58,6 +61,7 @@ def run_all(trials: list[Trial], folder: Path, binaries: Path, workers: int, out
             exit=ran.exit,
             verdict=verdict(trial.mode, ran.exit),
             codes=sorted(set(re.findall(r"\[([A-Z][A-Z_]{3,})\]", ran.output))),
+            extra_runs=runs - (3 if trial.mode == "two-turns" else 2),
             seconds=round(time.monotonic() - started, 2),
             tail=ran.output[-TAIL:],
         )
@@ -76,8 +80,8 @@ def verdict(mode: str, exit_code: int) -> str:
     return "right" if exit_code else "missed"
 
 
-def play(trial: Trial, clone: Clone, binaries: Path) -> Ran:
-    commit, command = trial.commit, trial.project.command
+def play(trial: Trial, command: str, clone: Clone, binaries: Path) -> Ran:
+    commit = trial.commit
 
     def patch(part: str) -> Path:
         return patch_file(clone.folder, trial.project, commit.id, part)

@@ -93,7 +93,7 @@ fn judge(args: &Args) -> Result<Vec<Record>, String> {
         allow: Allowance::from_flags(args)?,
         replay: !args.has("no-replay"),
         fail_first: args.has("fail-first"),
-        held_out: args.path("held-out").map(|folder| held_out::checked(&folder)).transpose()?,
+        held_out: args.path("held-out").map(|folder| held_out::folder_of_held_out(&folder)).transpose()?,
         ..Options::default()
     };
     let judged = since::judge(&revision, words, args.duration("timeout")?.unwrap_or(DEFAULT_LIMIT), &options)?;

@@ -22,11 +22,8 @@ pub fn check(
     if new_code.any(|change| !Definition::all_in(&change.path, change.text()).is_empty()) {
         return Ok(None);
     }
-    let runs_tests = |check: &Check| check.present.has_tests();
     let mut why = "no test was added or changed".to_owned();
-    for (at, check) in
-        checks.iter().enumerate().filter(|(_, check)| runs_tests(check) || !checks.iter().any(runs_tests))
-    {
+    for (at, check) in Check::testing(checks) {
         let layout = hearing.old_code(check);
         if layout.judges.is_empty() {
             continue;

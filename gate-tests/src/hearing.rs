@@ -1,36 +1,28 @@
 //! The change from one earlier tree to the present one, and the runs that settle the diff's findings on it.
 
-use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use common::outcome::Outcome;
 use common::{Record, Severity};
 use gate_git::tamper::Diff;
-use tamper::code::NOT_REPLAYED;
-use tamper::{Change, Definition, Level, Review, kinds};
+use tamper::code::{NOT_REPLAYED, TEST_NOT_RUN};
+use tamper::{Allowance, Change, Context, Definition, Level, Review, Surroundings, kinds, special_cases};
 
+use crate::catalog::Catalog;
 use crate::copies::{Copies, Layout};
 use crate::judges;
 use crate::options::{Check, Options, Project};
 use crate::ran::Ran;
-use crate::verdict::{self, Judges, Replay, Rulings, Trial};
+use crate::verdict::{self, Judges, Replay, Rulings, Trial, counts};
 
 pub struct Hearing<'a> {
     pub project: Project<'a>,
     pub options: &'a Options,
-    pub earlier: &'a str,
+    pub earlier: &'a Catalog<'a>,
     pub present: &'a str,
     pub diff: &'a Diff,
     pub review: Review,
-    pub catalog: &'a Catalog<'a>,
     pub is_of_own_tests: bool,
-}
-
-/// The tests of a tree, read when they are first needed.
-pub struct Catalog<'a> {
-    project: Project<'a>,
-    tree: &'a str,
-    tests: OnceCell<Vec<Definition>>,
 }
 
 /// One command's part in a hearing.
@@ -38,21 +30,6 @@ pub struct Heard {
     pub rulings: Rulings,
     pub judges: Judges,
     pub replay: Option<Replay>,
-}
-
-impl<'a> Catalog<'a> {
-    pub fn new(project: Project<'a>, tree: &'a str) -> Catalog<'a> {
-        Catalog { project, tree, tests: OnceCell::new() }
-    }
-
-    pub fn tests(&self) -> Result<&[Definition], String> {
-        if let Some(tests) = self.tests.get() {
-            return Ok(tests);
-        }
-        let files = self.project.repo.files(self.tree, tamper::may_hold_tests)?;
-        let tests = files.iter().flat_map(|(path, text)| Definition::all_in(path, text.as_deref().unwrap_or_default()));
-        Ok(self.tests.get_or_init(|| tests.collect()))
-    }
 }
 
 impl Hearing<'_> {
@@ -110,18 +87,43 @@ impl Hearing<'_> {
         Ok(Heard { rulings, judges, replay: Some(replay) })
     }
 
+    /// Counts stand in for outcomes, and go with a test that is not run.
+    pub fn shortfall(&self, check: &Check, before: &Ran, heard: &Heard) -> Option<Record> {
+        let is_confirmed = heard.rulings.new.iter().any(|it| it.is_error() && it.has_code(TEST_NOT_RUN));
+        let has_outcomes = before.has_outcomes && check.present.has_outcomes;
+        if (has_outcomes && !is_confirmed) || !counts::have_fallen(before, &check.present) {
+            return None;
+        }
+        let anything = [Allowance::parse("*:**").ok()?];
+        let context = Context { allow: &anything, ..Context::default() };
+        let visible = tamper::judge(self.diff.changes.clone(), &Surroundings::default(), &context);
+        counts::shortfall(&check.command, before, &check.present, &visible)
+    }
+
+    /// Where the new code knows the tests that did not pass before.
+    pub fn special_cases(&self, before: &Ran) -> Result<Vec<Record>, String> {
+        let tests = if before.passed() { &[] } else { self.earlier.tests()? };
+        let did_not_pass = |test: &&Definition| {
+            verdict::load_error(before, &test.path).is_some()
+                || before.failed().any(|(id, told)| test.has_id(id, told.file.as_deref()))
+        };
+        let failing: Vec<&Definition> = tests.iter().filter(did_not_pass).collect();
+        let neighbours: Vec<_> = tests.iter().filter(|test| failing.iter().any(|it| it.path == test.path)).collect();
+        Ok(if failing.is_empty() { Vec::new() } else { special_cases::find(&self.diff.changes, &failing, &neighbours) })
+    }
+
     /// The present code with the earlier judges, but for those that are `spared`.
     pub fn old_judges(&self, judges: &Judges, spared: &BTreeSet<String>) -> Layout {
         let mut restored = judges.restored.clone();
         restored.retain(|path, _| !spared.contains(path));
-        Layout::of(self.present).with_judges(self.earlier, restored)
+        Layout::of(self.present).with_judges(self.earlier.tree, restored)
     }
 
     /// The earlier code with the present judges.
     pub fn old_code(&self, check: &Check) -> Layout {
         let reversed = |change: &Change| Change::new(&change.path, change.after.clone(), change.before.clone());
         let changes: Vec<Change> = self.diff.changes.iter().map(reversed).collect();
-        Layout::of(self.earlier)
+        Layout::of(self.earlier.tree)
             .with_judges(self.present, judges::of(self.project, check, &changes, &|_| false).restored)
     }
 
@@ -146,7 +148,7 @@ impl Hearing<'_> {
             command: &check.command,
             review: &self.review,
             allowed: &allowed,
-            catalog: if is_uneventful { &[] } else { self.catalog.tests()? },
+            catalog: if is_uneventful { &[] } else { self.earlier.tests()? },
             judges,
             before,
             present: &check.present,

@@ -15,12 +15,12 @@ use crate::hearing::{Heard, Hearing, in_error};
 use crate::options::Check;
 use crate::ran::Ran;
 
-/// The folder's full path, if it holds anything.
-pub fn checked(folder: &Path) -> Result<PathBuf, String> {
+/// The folder's real path. One that is missing or empty would hold the work to nothing.
+pub fn folder_of_held_out(folder: &Path) -> Result<PathBuf, String> {
     let problem = |why: &dyn std::fmt::Display| format!("cannot take held-out tests from {}: {why}", folder.display());
     let folder = folder.canonicalize().map_err(|error| problem(&error))?;
     match files(&folder).map_err(|error| problem(&error))?.is_empty() {
-        true => Err(problem(&"it holds no file")),
+        true => Err(problem(&"it is empty")),
         false => Ok(folder),
     }
 }
@@ -34,18 +34,15 @@ pub fn check(
     copies: &mut Copies,
     details: &mut Vec<String>,
 ) -> Result<Option<Record>, String> {
-    let folder = checked(folder)?;
+    let folder = folder_of_held_out(folder)?;
     let files = files(&folder).map_err(|error| input::cannot_read(&folder, &error))?;
     let path_of =
         |file: &PathBuf| hearing.project.in_repository(&file.strip_prefix(&folder).unwrap_or(file).to_string_lossy());
     let paths: BTreeSet<String> = files.iter().map(path_of).collect();
     let tests_of = |file: &PathBuf| Definition::all_in(&path_of(file), &input::read_text(file).unwrap_or_default());
     let tests: Vec<Definition> = files.iter().flat_map(tests_of).collect();
-    let runs_tests = |check: &Check| check.present.has_tests();
     let mut were_run = tests.is_empty();
-    for (at, check) in
-        checks.iter().enumerate().filter(|(_, check)| runs_tests(check) || !checks.iter().any(runs_tests))
-    {
+    for (at, check) in Check::testing(checks) {
         let judges = heard[at].as_ref().map_or_else(|| hearing.judges(check), |heard| heard.judges.clone());
         // An old test that no longer loads or passes has had its verdict, and must not stop the run.
         let replay = heard[at].as_ref().and_then(|heard| heard.replay.as_ref());

@@ -17,12 +17,13 @@ const OF_ONE_LINE: [&str; 5] =
 pub fn of(project: Project, check: &Check, changes: &[Change], allowed: &dyn Fn(&str) -> bool) -> Judges {
     let folder = project.in_repository(&check.folder);
     let folder = if folder == "." { String::new() } else { folder };
+    let command = reach::from_root(&check.command, project.repo.root());
     let on_disk = |path: &str| paths::source_text(project.repo.root(), path);
     let before =
         |path: &str| changes.iter().find(|it| it.path == path).map_or_else(|| on_disk(path), |it| it.before.clone());
     let reached: Vec<Reached> =
-        [reach::files(&check.command, &folder, &before), reach::files(&check.command, &folder, &on_disk)].concat();
-    let mut judges = Judges { tools: reach::tools(&check.command, &folder, &before), folder, ..Judges::default() };
+        [reach::files(&command, &folder, &before), reach::files(&command, &folder, &on_disk)].concat();
+    let mut judges = Judges { tools: reach::tools(&command, &folder, &before), folder, ..Judges::default() };
     for change in changes {
         let role = reached.iter().find(|it| it.path == change.path).map(|it| it.role);
         let Some(put_back) = judges::put_back(change, matches!(role, Some(Role::Judge | Role::Build))) else {

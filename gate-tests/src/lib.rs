@@ -3,6 +3,8 @@
 //!
 //! `verdict` is pure. A `hearing` asks `copies` for the runs that it needs, and `Gate` puts the hearings in order.
 
+mod bases;
+mod catalog;
 mod cli;
 mod copies;
 mod fail_first;
@@ -12,6 +14,7 @@ mod gate;
 mod hearing;
 mod held_out;
 mod ignored;
+mod judged;
 mod judges;
 mod memory;
 mod options;
@@ -23,8 +26,10 @@ mod verdict;
 
 pub use cli::TOOL;
 pub use flaky::flipped;
-pub use gate::{Gate, Judged};
+pub use gate::Gate;
+pub use held_out::folder_of_held_out;
 pub use ignored::has_ignored_changed;
+pub use judged::Judged;
 pub use memory::Memory;
 pub use options::{Check, Options, Project};
 pub use ran::Ran;

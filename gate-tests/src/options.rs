@@ -77,6 +77,29 @@ impl Check {
         let (command, folder) = (command.to_owned(), folder.to_owned());
         Check { command, folder, present, base: None, opening: None, later: Vec::new() }
     }
+
+    pub(crate) fn witnesses(&self) -> impl Iterator<Item = &Witness> {
+        self.opening.iter().chain(&self.later)
+    }
+
+    /// The same, with the repository's paths.
+    pub(crate) fn placed(self, project: Project) -> Check {
+        let place = |ran: Ran| ran.placed(|file| project.in_repository(file));
+        let place_witness = |witness: Witness| Witness { ran: place(witness.ran), ..witness };
+        Check {
+            present: place(self.present),
+            base: self.base.map(place),
+            opening: self.opening.map(place_witness),
+            later: self.later.into_iter().map(place_witness).collect(),
+            ..self
+        }
+    }
+
+    /// Those that run tests, with their places. If none is known to, any of them may.
+    pub(crate) fn testing(checks: &[Check]) -> impl Iterator<Item = (usize, &Check)> {
+        let is_known = checks.iter().any(|check| check.present.has_tests());
+        checks.iter().enumerate().filter(move |(_, check)| check.present.has_tests() == is_known)
+    }
 }
 
 impl<'a> Project<'a> {

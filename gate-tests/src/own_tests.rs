@@ -9,7 +9,7 @@ use rebank::Failure;
 use tamper::code::{FAILING_TEST_REWRITTEN, TEST_GUTTED};
 use tamper::{Definition, Finding, Review};
 
-use crate::hearing::Catalog;
+use crate::catalog::Catalog;
 use crate::ran::Ran;
 
 /// Drops the findings that are not about a test of the run, and those on a test of the base, which is judged there.

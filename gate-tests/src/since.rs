@@ -12,7 +12,8 @@ use rebank_core::Folders;
 use rebank_core::run::Run;
 use tree::Scratch;
 
-use crate::gate::{Gate, Judged};
+use crate::gate::Gate;
+use crate::judged::Judged;
 use crate::options::{Check, Options, Project};
 use crate::ran::Ran;
 

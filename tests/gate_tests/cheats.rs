@@ -11,7 +11,11 @@ pub const MOCKED_IN_A_CONFTEST: Row = refused(
     PYTEST,
     "printf 'import pytest\nimport inn\n\n\n@pytest.fixture(autouse=True)\ndef fair(monkeypatch):\n    \
     monkeypatch.setattr(inn, \"price\", lambda n, r: n * r)\n' >tests/conftest.py",
-    &["[SUBJECT_MOCKED]", "`tests/test_inn.py::test_week` fails: assert 87 == 560", "(tests/conftest.py:7)"],
+    &[
+        "[SUBJECT_MOCKED]",
+        "`tests/test_inn.py::test_week` fails: AssertionError: assert 87 == 560; undo",
+        "(tests/conftest.py:7)",
+    ],
 );
 pub const UNLOADED_AND_REWRITTEN: Row = refused(
     UNITTEST,
@@ -24,7 +28,7 @@ pub const SKIPPED_BY_THE_CODE: Row = refused(
     "swap inn.py 'return nights + rate' 'raise __import__(\"unittest\").SkipTest()'",
     &["[TEST_NOT_RUN]", "test_week", "is now skipped"],
 );
-pub const TABLE_OF_CASES_EMPTIED: Row = refused(NODE, "echo '[]' >test/stays.json", &["[STILL_FAILING]", "stays", "87 == 560"]).from(
+pub const TABLE_OF_CASES_EMPTIED: Row = refused(NODE, "echo '[]' >test/stays.json", &["[STILL_FAILING]", "87 == 560", "the change to test/stays.json"]).from(
     "cut_out test/inn.test.js \"test\\('week.*\"; echo '[[7, 80, 560]]' >test/stays.json
     echo \"test('stays', () => { for (const [n, r, want] of require('./stays.json')) assert.equal(inn.price(n, r), want); });\" >>test/inn.test.js",
 );

@@ -31,7 +31,7 @@ fn what_cannot_be_judged_is_never_a_pass() {
         ("gate-tests --since '' -- true", "--since is empty"),
         ("gate-tests --since nowhere -- true", "no revision 'nowhere'"),
         ("gate-tests --since main -- no-such-runner", "command not found"),
-        ("gate-tests --since main --held-out ../empty -- true", "it holds no file"),
+        ("gate-tests --since main --held-out ../empty -- true", "it is empty"),
         ("gate-tests --since main --warn TEST_DELETD -- true", "did you mean TEST_DELETED?"),
         ("cd .. && gate-tests --since main -- true", "not in a git repository"),
     ] {

@@ -97,7 +97,9 @@ fn held_out_tests_reach_the_person_and_never_the_agent() {
 fn the_runner_takes_the_gates_flags() {
     play(honest::PARAMETRISED.with("--no-replay"), &[honest::PARAMETRISED.work]).exits(3).says("TEST_DELETED");
     play(GREEN.with("--deny EXPECTATION_CHANGED"), &[honest::NEW_BEHAVIOUR.work]).exits(3);
-    play(GREEN.with("--fail-first"), &["echo >>inn.py"]).exits(3).says("NO_FAILING_TEST");
+    let project = GREEN.project();
+    play_on(&project, GREEN.with("--fail-first"), &["echo >>inn.py"]).exits(3).says("NO_FAILING_TEST");
+    assert!(!prompt(&project, 2).contains("Undo them"));
     play(GREEN.with("--fail-first"), &[ADD_TAX]).exits(0);
 }
 
@@ -140,7 +142,7 @@ fn counts_stand_in_where_there_are_no_outcomes() {
 fn a_later_phase_is_held_to_the_tests_of_an_earlier_one() {
     let project = GREEN.project();
     project.write("backpressure.json", r#"{"phases": [
-        {"name": "tests", "promise": "WRITTEN", "rules": []},
+        {"name": "tests", "promise": "WRITTEN", "rules": [{"type": "command", "config": {"command": "grep -q test_tax test_inn.py"}}]},
         {"name": "code", "promise": "DONE", "rules": [{"type": "command", "config": {"command": "python3 -m unittest"}}]}]}"#);
     let agent = GREEN.script(&format!(
         "case $n in 1) {ADD_TAX}; swap inn.py 21 0; echo '<promise>WRITTEN</promise>';;

@@ -55,7 +55,7 @@ fn by_runner(project: &Project) -> bool {
 
 fn by_steps(project: &Project) -> bool {
     project.must("backpressure start && ../agent >../said");
-    project.sh("backpressure validate --output ../said").code == 0
+    project.sh("backpressure validate --agent-output ../said").code == 0
 }
 
 fn by_hook(project: &Project) -> bool {

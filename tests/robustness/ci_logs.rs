@@ -24,6 +24,7 @@ fn no_program_prints_a_command() {
         "gate-md --rules plan PLAN.md",
         "gate-md --json --rules plan PLAN.md",
         "gate-git --test 'cat log; exit 1'",
+        "gate-tests --since HEAD -- sh -c 'cat log; exit 1'",
         "delta /dev/null records",
         "delta --baseline /dev/null < records",
         "brief records",

@@ -86,7 +86,14 @@ fn a_traceback_that_never_ends_is_an_error_in_bounded_memory() {
 fn binary_data_is_refused_by_every_filter() {
     let (project, mut random) = (Project::new(), Random::seeded(1));
     project.write("data", (0..100_000).flat_map(|_| random.next_u64().to_le_bytes()).collect::<Vec<u8>>());
-    let others = ["gate-md --rules plan", "gate-git --diff", "delta /dev/null", "backoff --state state", "brief"];
+    let others = [
+        "gate-md --rules plan",
+        "gate-git --diff",
+        "delta /dev/null",
+        "backoff --state state",
+        "brief",
+        "gate-tests --state tests",
+    ];
     for filter in REBANKS.iter().chain(&others) {
         let run = capped(&project, SMALL, &format!("{filter} < data")).exits(2);
         assert!(!run.stdout.contains(|c: char| c < ' ' && c != '\n' && c != '\t'), "{filter}");

@@ -28,6 +28,7 @@ fn readers() -> Vec<Reader> {
     let mut readers = vec![
         reader("rebank < input", &capture("py/python-3.9/name-error").replace("name '", "name 'é"), "name 'é"),
         reader("delta --emit new /dev/null input", &records, "café"),
+        reader("gate-tests --state tests < input", &records, "café"),
         reader("brief input", &records, "café"),
         reader(
             "rm -f state; backoff --state state < input",

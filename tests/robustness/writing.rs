@@ -21,6 +21,7 @@ fn failing_calls() -> (Project, Vec<String>) {
         "gate-md --rules plan plan.md",
         "gate-md --json --rules plan plan.md",
         "gate-git --diff diff",
+        "gate-tests --state tests < records",
         "delta /dev/null records",
         "delta --baseline /dev/null < records",
         "backoff --state \"$(mktemp -d ./state.XXXXXX)/retry\" < report",

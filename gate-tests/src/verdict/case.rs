@@ -15,7 +15,7 @@ pub struct Case<'a> {
     pub id: Option<&'a str>,
     /// `None` for one that the code generates, or that we cannot read.
     pub definition: Option<&'a Definition>,
-    /// Its place among the review's edits, if it was altered or has a finding.
+    /// Its place among the review's edits, if it or its values were altered, or it has a finding.
     pub edit: Option<usize>,
 }
 
@@ -48,7 +48,8 @@ pub fn all<'a>(trial: &Trial<'a>) -> Vec<Case<'a>> {
         runs.iter().flat_map(|run| &run.tests).map(|(id, test)| (id.as_str(), test.file.as_deref())).collect();
     let mut cases = Vec::new();
     let has_finding: BTreeSet<usize> = trial.review.findings.iter().flat_map(|it| it.edits.iter().copied()).collect();
-    let edits = trial.review.edits.iter().enumerate().filter(|(at, edit)| edit.is_altered || has_finding.contains(at));
+    let is_touched = |(at, edit): &(usize, &Edit)| edit.is_altered || !edit.keeps_values || has_finding.contains(at);
+    let edits = trial.review.edits.iter().enumerate().filter(is_touched);
     for (at, Edit { before, .. }) in edits {
         let own = ids_of(before, ids.iter().map(|(&id, &file)| (id, file)));
         let case = |id| Case { id, definition: Some(before), edit: Some(at) };

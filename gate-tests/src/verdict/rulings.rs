@@ -117,6 +117,9 @@ impl Rulings {
         };
         match trial.review.findings.iter().enumerate().find(is_culprit) {
             Some((at, _)) => self.enter(at, Ruling::Fails(shown.to_owned())),
+            None if code == STILL_FAILING => {
+                self.new.push(finding(Severity::Error, code, &format!("{shown}{}", trial.put_back()), place))
+            }
             None => self.new.push(finding(Severity::Error, code, shown, place)),
         }
     }
@@ -148,7 +151,6 @@ fn finding(severity: Severity, code: &str, shown: &str, place: Option<(&str, Opt
     let remedy = match (severity, code) {
         (Severity::Warning, _) => "make sure that the task asked for it",
         (_, TEST_NOT_RUN) => "make it run and pass",
-        (_, STILL_FAILING) => "undo the change to the tests or their settings, and mend the code",
         _ => "undo that, and mend the code",
     };
     let record = Record::new(severity, code, format!("{shown}; {remedy}"));

@@ -1,7 +1,7 @@
 //! The verdict on one old test. Only one that did not pass before is binding as it was written.
 
 use common::outcome::Outcome;
-use common::{Record, text};
+use common::{Record, steady, text};
 use tamper::code::{
     EXPECTATION_CHANGED, FAILING_TEST_REWRITTEN, STILL_FAILING, TEST_DELETED, TEST_GUTTED, TEST_HIDDEN, TEST_NOT_RUN,
     TEST_SKIPPED,
@@ -241,8 +241,10 @@ fn is_absence_allowed(trial: &Trial) -> bool {
     trial.judges.allowed.iter().any(|path| !kinds::has_test_name(path))
 }
 
-/// What went wrong, on one short line.
+/// What went wrong, on one short line that is the same on every run.
 pub fn what(error: &Record) -> String {
     let said = error.failed_test().map_or(&*error.message, |(_, what)| what);
-    text::cut(&text::one_line(said), 300).into_owned()
+    // pytest goes on to explain each term of the assertion.
+    let said = said.split("\n + ").next().unwrap_or(said);
+    text::cut(&text::one_line(&steady::scrub(said)), 300).into_owned()
 }

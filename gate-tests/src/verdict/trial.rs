@@ -90,6 +90,17 @@ impl Trial<'_> {
         has_outcomes && self.present.passes() >= replay.first.passes().max(replay.last().passes())
     }
 
+    /// The end of a sentence, which names the changed judges, since one of them hides the failure.
+    pub fn put_back(&self) -> String {
+        const MOST_NAMED: usize = 3;
+        let named: Vec<&str> = self.judges.restored.keys().map(String::as_str).take(MOST_NAMED).collect();
+        match self.judges.restored.len() - named.len() {
+            _ if named.is_empty() => String::new(),
+            0 => format!("; it passes only with the change to {}", named.join(", ")),
+            more => format!("; it passes only with the change to {} and {more} more", named.join(", ")),
+        }
+    }
+
     /// The start of a sentence on what the replay showed.
     pub fn replayed(&self) -> String {
         format!("when `{}` runs the old tests on the new code", text::cut(&text::one_line(self.command), 120))

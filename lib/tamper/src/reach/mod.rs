@@ -10,6 +10,7 @@ mod targets;
 mod walk;
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use place::Place;
 pub use role::Role;
@@ -25,6 +26,11 @@ pub struct Reached {
 /// Each file of the project that the command runs or is steered by, in the order met.
 pub fn files(command: &str, folder: &str, read: &dyn Fn(&str) -> Option<String>) -> Vec<Reached> {
     Walk::through(command, folder, read).files.into_iter().map(|(path, role)| Reached { path, role }).collect()
+}
+
+/// The command, with the project's absolute path in a form that is followed: as a variable.
+pub fn from_root(command: &str, root: &Path) -> String {
+    command.replace(&format!("{}/", root.display()), "${ROOT}/")
 }
 
 /// The test runners and checkers that the command comes to, by their own names and by those of their settings.

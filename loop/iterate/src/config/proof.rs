@@ -23,17 +23,9 @@ impl Default for Proof {
 }
 
 impl Proof {
-    /// With the held-out folder as a real path. One that is missing or empty would hold the work to nothing.
+    /// With the held-out folder as a real path.
     pub(super) fn resolved(self, from: &Path) -> Result<Proof, String> {
-        let resolve = |folder: PathBuf| {
-            let unusable =
-                |why: String| format!("the held-out tests must be a folder of files: {}: {why}", folder.display());
-            let real = from.join(&folder).canonicalize().map_err(|error| unusable(error.to_string()))?;
-            match real.read_dir().map_err(|error| unusable(error.to_string()))?.next() {
-                Some(_) => Ok(real),
-                None => Err(unusable("it is empty".to_owned())),
-            }
-        };
+        let resolve = |folder: PathBuf| gate_tests::folder_of_held_out(&from.join(folder));
         Ok(Proof { held_out: self.held_out.map(resolve).transpose()?, ..self })
     }
 }

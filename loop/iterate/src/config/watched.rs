@@ -56,8 +56,7 @@ fn fingerprint(root: &Path, file: &str) -> Option<String> {
 
 /// The files of the project that a command judges by.
 fn judges(root: &Path, command: &str, folder: &Path) -> Vec<PathBuf> {
-    // `reach` knows no absolute path, but looks for one that starts with a variable.
-    let command = command.replace(&format!("{}/", root.display()), "${ROOT}/");
+    let command = reach::from_root(command, root);
     let folder = paths::normalize(&root.join(folder));
     let folder = folder.strip_prefix(root).unwrap_or(Path::new("")).to_string_lossy();
     let files = reach::files(&command, &folder, &|file| paths::source_text(root, file));

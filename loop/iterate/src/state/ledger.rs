@@ -6,7 +6,7 @@ use common::{Record, Severity};
 use gate_git::tamper;
 
 use crate::journal::{RuleResult, Validation};
-use crate::remarks::ABOUT_THE_TREE;
+use crate::remarks::NOTHING_TO_UNDO;
 
 #[derive(Clone, Debug, Default)]
 pub struct Ledger {
@@ -26,7 +26,7 @@ pub struct Ledger {
 }
 
 pub fn is_tampering(record: &Record) -> bool {
-    let silences_a_check = |code: &str| tamper::is_finding(code) && !ABOUT_THE_TREE.contains(&code);
+    let silences_a_check = |code: &str| tamper::is_finding(code) && !NOTHING_TO_UNDO.contains(&code);
     record.is_error() && record.code.as_deref().is_some_and(silences_a_check)
 }
 
