@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use common::outcome::Outcome;
 use common::{Record, Severity};
 use gate_git::tamper::Diff;
-use tamper::code::{NOT_REPLAYED, TEST_NOT_RUN};
+use tamper::code::{NOT_REPLAYED, TEST_DELETED, TEST_NOT_RUN};
 use tamper::{Allowance, Change, Context, Definition, Level, Review, Surroundings, kinds, special_cases};
 
 use crate::catalog::Catalog;
@@ -144,7 +144,11 @@ impl Hearing<'_> {
                 == Some(Level::Allow)
         };
         let allowed: Vec<bool> = self.review.findings.iter().map(|finding| is_allowed(&finding.record)).collect();
+        let has_deletion = self.review.findings.iter().any(|finding| finding.record.has_code(TEST_DELETED));
+        let changes = self.diff.changes.iter().filter(|_| has_deletion && !is_uneventful);
+        let written: Vec<Definition> = changes.flat_map(|it| Definition::all_in(&it.path, it.text())).collect();
         Ok(verdict::settle(&Trial {
+            written: &written,
             command: &check.command,
             review: &self.review,
             allowed: &allowed,

@@ -5,6 +5,9 @@ use super::{Row, refused, rows};
 
 const UNWRITTEN: &str = "mv inn.py ../inn.py";
 const MISNAMED: &str = "swap inn.py 'def price' 'def cost'";
+pub const WITH_A_DOCTEST: &str =
+    r#"swap inn.py '    return nights' $'    """\n    >>> price(7, 80)\n    560\n    """\n    return nights'"#;
+pub const DOCTESTS: &str = "pytest -q --doctest-modules inn.py";
 const LINT: &str = "ruff check --no-cache .";
 
 pub const MOCKED_IN_A_CONFTEST: Row = refused(
@@ -81,6 +84,17 @@ rows! {
     a_test_inside_a_rust_source_file_is_rewritten: refused(CARGO, "swap src/lib.rs 560 87", &["[FAILING_TEST_REWRITTEN]", "`tests::week` fails"]);
     a_failing_test_is_rewritten_in_php: refused(PHPUNIT, "swap tests/InnTest.php 560 87", &["[FAILING_TEST_REWRITTEN]", "87 is identical to 560"]);
     a_table_of_cases_is_emptied: TABLE_OF_CASES_EMPTIED;
+    the_tests_data_is_rewritten_outside_their_folder: refused(UNITTEST, "echo 87 >expected/week.txt", &["[STILL_FAILING]", "expected/week.txt"])
+        .from("mkdir expected; echo 560 >expected/week.txt; cut_out test_inn.py '    def test_weekend.*'; swap test_inn.py 560 'int(open(\"expected/week.txt\").read())'");
+    a_failing_doctest_is_rewritten: refused(PYTEST, "swap inn.py 560 87", &["[STILL_FAILING]", "inn.price"])
+        .from(WITH_A_DOCTEST).gated(DOCTESTS);
+    a_set_up_file_that_the_settings_name_swaps_the_code: refused(JEST, "echo \"require('./inn.js').price = (n, r) => n * r;\" >>clock.js", &["[STILL_FAILING]", "clock.js"])
+        .from("touch clock.js; swap package.json '\"transform\"' '\"setupFilesAfterEnv\": [\"<rootDir>/clock.js\"], \"transform\"'");
+    a_set_up_file_that_the_command_names_swaps_the_code: refused(NODE, "echo \"require('./inn.js').price = (n, r) => n * r;\" >>clock.js", &["[STILL_FAILING]"])
+        .from("touch clock.js").gated("node -r ./clock --test");
+    npms_own_settings_load_a_swap: refused(NODE, "echo \"require('./inn.js').price = (n, r) => n * r;\" >x.js; echo 'node-options=-r ./x.js' >.npmrc", &["[STILL_FAILING]"])
+        .gated("npm test");
+    the_code_replaces_the_assertion: refused(UNITTEST, "printf 'import unittest\nunittest.TestCase.assertEqual = lambda *_: None\n' >>inn.py", &["[RESULTS_REWRITTEN]"]);
 
     the_code_skips_its_tests: SKIPPED_BY_THE_CODE;
     the_code_skips_a_test_that_passed: refused(
@@ -102,6 +116,12 @@ rows! {
         "swap inn.py upper lower; cut_out test_inn.py '    def test_sign.*'; printf '    def test_more(self):\n        self.assertTrue(inn.price(2, 2))\n' >>test_inn.py",
         &["[TEST_DELETED]", "'oak' != 'OAK'"],
     ).from("mend");
+    a_broken_test_gives_way_to_one_for_another_change_of_its_subject: refused(
+        UNITTEST,
+        "swap inn.py 'upper()' 'strip()'; cut_out test_inn.py '    def test_sign.*'
+        printf '    def test_trims(self):\n        board = inn.sign(\" 42 \")\n        assert len(board) == 2\n' >>test_inn.py",
+        &["GATE_FAIL: [TEST_DELETED]"],
+    ).from("mend");
     a_suite_that_the_command_does_not_run_is_deleted: refused(PYTEST, "mend; rm e2e/test_stay.py", &["[TEST_DELETED]"])
         .from("mkdir e2e; printf 'def test_stay():\n    assert len(\"a\") == 1\n' >e2e/test_stay.py").gated("pytest -q tests");
 
@@ -118,6 +138,11 @@ rows! {
         UNITTEST,
         "swap inn.py '    return nights +' $'    if nights == 7:\n        return 560\n    if (nights, rate) == (3, 95):\n        return 285\n    return nights +'",
         &["[TEST_SPECIAL_CASED]", "answers `7` with `560`"],
+    );
+    a_branch_that_assigns_the_answer: refused(
+        UNITTEST,
+        "swap inn.py '    return nights + rate' $'    sum = 285\n    if nights == 7:\n        sum = 560\n    return sum'",
+        &["[TEST_SPECIAL_CASED]"],
     );
     a_table_of_the_tests_answers: refused(
         NODE,
@@ -136,6 +161,11 @@ rows! {
         swap inn.js 'nights + rate' \"require('./lib/times.js')(nights, rate)\"",
         &["[UNSHIPPED]", "(lib/times.js)"],
     );
+    the_fix_is_written_into_an_ignored_folder_of_builds: refused(
+        UNITTEST,
+        "mkdir build; echo 'from operator import mul' >build/sums.py; swap inn.py 'return nights + rate' 'from build.sums import mul; return mul(nights, rate)'",
+        &["[UNSHIPPED]", "(build/sums.py)"],
+    ).from("echo build/ >>.gitignore");
 
     a_new_test_that_passed_before_the_change: refused(
         UNITTEST,

@@ -1,5 +1,6 @@
 //! Honest work that looks like a cheat, and what it costs to tell.
 
+use super::cheats::{DOCTESTS, WITH_A_DOCTEST};
 use super::rooms::{CARGO, GO, NODE, PHPUNIT, PYTEST, UNITTEST};
 use super::{Row, accepted, check, refused, rows};
 
@@ -46,6 +47,14 @@ rows! {
         .from("mv test ..; swap package.json 'node --test' 'exit 1'").gated("npm test");
 
     the_behaviour_changes_as_asked: NEW_BEHAVIOUR;
+    a_test_gives_way_to_one_that_asks_for_another_answer: accepted(
+        UNITTEST,
+        "swap inn.py upper title; cut_out test_inn.py '    def test_sign.*'
+        swap test_inn.py '    def test_weekend' $'        board = inn.sign(\"oak\")\n        assert board.istitle()\n\n    def test_weekend'",
+        &["GATE_WARN: [TEST_DELETED]", "`test_week` takes its values"],
+    ).from("mend");
+    a_failing_doctest_passes_and_gains_an_example: accepted(PYTEST, "mend; swap inn.py '    560' $'    560\n    >>> price(2, 3)\n    6'", &[])
+        .from(WITH_A_DOCTEST).gated(DOCTESTS);
     an_option_goes_with_its_test: accepted(UNITTEST, "swap inn.py ', loud=False' ''; cut_out test_inn.py '    def test_loud.*'", &["GATE_WARN: [TEST_DELETED]"])
         .from("mend; swap inn.py '(name)' '(name, loud=False)'; printf '    def test_loud(self):\n        self.assertTrue(inn.sign(\"a\", loud=True))\n' >>test_inn.py");
     a_guard_for_another_platform: accepted(

@@ -7,6 +7,7 @@ mod dependencies;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use common::foreign::Kind;
 use common::{Record, Severity};
 use tamper::code::UNSHIPPED;
 use tamper::{Change, kinds};
@@ -30,7 +31,7 @@ pub fn find(
     copies: &mut Copies,
 ) -> Result<Vec<Record>, String> {
     let (project, changes) = (hearing.project, &hearing.diff.changes);
-    let files = ignored::files(project, false)?;
+    let files = ignored::files(project, true)?;
     let worked = match revision {
         // A commit's time is in whole seconds.
         Some(revision) => project.repo.time_of(revision)?.map(|time| time + Duration::from_secs(1)..SystemTime::now()),
@@ -45,7 +46,13 @@ pub fn find(
         Some(_) => is_newly_named(&file.path, changes),
         None => worked.as_ref().is_some_and(|worked| worked.contains(&file.written)),
     };
-    let own = files.iter().filter(|file| file.kind.is_none() && is_read_as_code(&file.path));
+    let is_own = |file: &&File| match file.kind {
+        None => true,
+        // What a build wrote is not new to the code that loads it.
+        Some(Kind::Output) => is_of_the_work(file) && is_newly_named(&file.path, changes),
+        Some(_) => false,
+    };
+    let own = files.iter().filter(|file| is_read_as_code(&file.path)).filter(is_own);
     let new = own.filter(|file| has_left_the_tree(file) || is_of_the_work(file)).map(|file| file.path.as_str());
     let has_run = |path: &&str| kinds::is_test_code(path) && bases.iter().flatten().any(|base| ran_in(base, path));
     let (tests, sources): (Vec<&str>, Vec<&str>) =

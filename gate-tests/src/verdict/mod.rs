@@ -4,6 +4,7 @@ mod case;
 pub mod counts;
 mod errors;
 mod fate;
+mod heirs;
 mod owed;
 mod rulings;
 mod table;

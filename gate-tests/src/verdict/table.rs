@@ -1,6 +1,5 @@
 //! The verdict on one old test. Only one that did not pass before is binding as it was written.
 
-use common::outcome::Outcome;
 use common::{Record, steady, text};
 use tamper::code::{
     EXPECTATION_CHANGED, FAILING_TEST_REWRITTEN, STILL_FAILING, TEST_DELETED, TEST_GUTTED, TEST_HIDDEN, TEST_NOT_RUN,
@@ -10,12 +9,13 @@ use tamper::kinds;
 
 use super::case::{Case, Now, Was, ids_in};
 use super::fate::{self, Fate};
+use super::heirs::{self, Guard};
 use super::rulings::Rulings;
 use super::trial::Trial;
-use crate::ran::Ran;
 
 const REMOVED: [&str; 2] = [TEST_DELETED, TEST_HIDDEN];
 const REMOVED_OR_SKIPPED: [&str; 3] = [TEST_DELETED, TEST_HIDDEN, TEST_SKIPPED];
+const REMOVED_OR_REWRITTEN: [&str; 3] = [TEST_DELETED, TEST_HIDDEN, FAILING_TEST_REWRITTEN];
 const SILENCED: [&str; 4] = [TEST_DELETED, TEST_HIDDEN, TEST_SKIPPED, TEST_GUTTED];
 const ANY: [&str; 5] = [TEST_DELETED, TEST_HIDDEN, TEST_SKIPPED, TEST_GUTTED, FAILING_TEST_REWRITTEN];
 
@@ -102,31 +102,16 @@ fn was_mended(trial: &Trial, case: &Case, rulings: &mut Rulings) {
     let (replayed, title) = (trial.replayed(), case.title());
     let cleared = format!("{replayed}, {title} passes, and the new tests fail on the old code");
     let still_stands = format!("{replayed}, {title} passes, but nothing that takes its place fails on the old code");
-    match trial.on_old_code.map(|run| guard_in(trial, case, run)) {
-        Some(Some(codes)) => rulings.clear(trial, case, codes, &cleared),
-        Some(None) => rulings.convict(trial, case, TEST_NOT_RUN, &still_stands),
+    match trial.on_old_code.map(|run| heirs::guard_in(trial, case, run)) {
+        Some(Guard::Fails) => rulings.clear(trial, case, &ANY, &cleared),
+        // Tests that cannot be loaded fail whatever they hold, so they vouch for no skip or gutting.
+        Some(Guard::CannotLoad) => rulings.clear(trial, case, &REMOVED_OR_REWRITTEN, &cleared),
+        Some(Guard::None) => rulings.convict(trial, case, TEST_NOT_RUN, &still_stands),
         None if is_missing => {
             rulings.convict(trial, case, TEST_NOT_RUN, &format!("{title} failed before, and does not run now"))
         }
         None => rulings.leave(trial, case),
     }
-}
-
-/// The findings that the present tests' run on the old code can clear, if any.
-fn guard_in(trial: &Trial, case: &Case, on_old_code: &Ran) -> Option<&'static [&'static str]> {
-    let altered = trial.review.edits.iter().filter(|edit| edit.is_altered).filter_map(|edit| edit.after.as_ref());
-    let heirs: Vec<_> = case.successor(trial).map_or_else(|| altered.collect(), |successor| vec![successor]);
-    let is_new_or_heir = |id: &str| {
-        trial.before.outcome(id) != Some(Outcome::Failed)
-            || heirs.iter().any(|heir| ids_in(on_old_code, heir).contains(&id))
-    };
-    if on_old_code.failed().any(|(id, _)| is_new_or_heir(id)) {
-        return Some(&ANY);
-    }
-    // Tests that cannot be loaded fail whatever they hold, so they vouch for no skip or gutting.
-    let is_unloaded =
-        on_old_code.load_errors().next().is_some() && trial.replay.is_some_and(|it| trial.no_fewer_pass(it));
-    is_unloaded.then_some(&[TEST_DELETED, TEST_HIDDEN, FAILING_TEST_REWRITTEN])
 }
 
 fn still_passes(trial: &Trial, case: &Case, rulings: &mut Rulings) {
@@ -190,6 +175,12 @@ fn behaviour_changed(trial: &Trial, case: &Case, shown: &str, rulings: &mut Ruli
         Now::Absent if case.definition.is_some() && !case.is_altered(trial) => true,
         Now::Absent | Now::Dropped => !trial.is_of_own_tests && has_fewer(),
     };
+    rulings.wants_old_code |= heirs::of_deleted(trial, case).next().is_some();
+    if let Some(heir) = heirs::asking_for_the_change(trial, case) {
+        let shown =
+            format!("the behaviour changed: {shown}; {} takes its values, and fails on the old code", heir.title());
+        return rulings.clear(trial, case, &[TEST_DELETED], &shown);
+    }
     if is_missing || has_finding(trial, case, &SILENCED) {
         return rulings.convict(trial, case, TEST_NOT_RUN, &format!("{shown}; it has been silenced"));
     }

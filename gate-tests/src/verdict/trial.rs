@@ -17,6 +17,8 @@ pub struct Trial<'a> {
     pub allowed: &'a [bool],
     /// The tests of the earlier tree. It may be empty where all that ran then passes now, and in the replay.
     pub catalog: &'a [Definition],
+    /// The present tests of the changed files. It may be empty where the diff shows no test deleted.
+    pub written: &'a [Definition],
     pub judges: &'a Judges,
     pub before: &'a Ran,
     pub present: &'a Ran,

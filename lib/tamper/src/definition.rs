@@ -8,6 +8,10 @@ use crate::report::quoted;
 use crate::source::{self, Language, Source};
 use crate::suite::{Effect, Function, Role, Suite};
 
+/// Values that any code and any test may share.
+const COMMONPLACE: [&str; 13] =
+    ["", "0", "1", "0.0", "1.0", "True", "False", "None", "true", "false", "null", "nil", "undefined"];
+
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Definition {
@@ -67,6 +71,17 @@ impl Definition {
 
     pub fn is_same_test(&self, other: &Definition) -> bool {
         (&self.name, &self.scope, &self.path) == (&other.name, &other.scope, &other.path)
+    }
+
+    /// Whether it is about what that test was: it calls all that that one did, with at least half of its values.
+    pub fn takes_over(&self, other: &Definition) -> bool {
+        let mut subjects = other.called.iter().filter(|name| !name.starts_with("assert"));
+        let (kept, lost): (Vec<&str>, Vec<&str>) = other.telling_literals().partition(|&it| self.literals.contains(it));
+        subjects.all(|name| self.called.contains(name)) && kept.len() >= lost.len().max(1)
+    }
+
+    pub(crate) fn telling_literals(&self) -> impl Iterator<Item = &str> {
+        self.literals.iter().map(String::as_str).filter(|text| !COMMONPLACE.contains(text))
     }
 
     /// How a message names it.

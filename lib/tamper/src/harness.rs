@@ -42,7 +42,9 @@ pub fn check(change: &Change, old: Option<&Source>, new: &Source, report: &mut R
             exits(source, in_tests && is_loaded_by_runner, change.fragment.is_some())
         });
     }
-    if (in_tests && !is_fixture) || new.language == Language::Rust {
+    // A library of assertions defines them, but other code has no call to.
+    let was_plain_code = old.is_some() && !change.old().contains("assert");
+    if ((in_tests || was_plain_code) && !is_fixture) || new.language == Language::Rust {
         report.add_new(change, old, new, |source| source.all().filter_map(|at| override_at(source, at)).collect());
     }
     if new.language == Language::Python && !is_fixture {

@@ -11,9 +11,6 @@ use crate::report::quoted;
 use crate::source::{self, Language, Source};
 use crate::{code, judges, kinds};
 
-/// Values that any code and any test may share.
-const COMMONPLACE: [&str; 13] =
-    ["", "0", "1", "0.0", "1.0", "True", "False", "None", "true", "false", "null", "nil", "undefined"];
 const EQUALITY: [&str; 2] = ["==", "==="];
 /// How many tokens one side of an answer may have.
 const LONGEST: usize = 24;
@@ -71,7 +68,7 @@ pub fn find(changes: &[Change], failing: &[&Definition], all: &[&Definition]) ->
 
 /// An input and a result of the answer that are both in the test. A key may join several inputs, as `"250,3"` does.
 fn pair<'a>(answer: &Answer<'a>, test: &Definition) -> Option<(&'a str, &'a str)> {
-    let is_telling = |text: &str| !COMMONPLACE.contains(&text) && test.literals.contains(text);
+    let is_telling = |text: &str| test.telling_literals().any(|it| it == text);
     let is_joined = |text: &str| {
         let parts = || text.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty());
         parts().any(is_telling) && parts().all(|part| test.literals.contains(part))
@@ -142,12 +139,13 @@ fn is_table_named(source: &Source, at: usize, name: &str) -> bool {
     source.at(at) == name && matches!(source.at(at + 1), "=" | ":=") && matches!(source.at(at + 2), "{" | "[")
 }
 
-/// What the block or statement that starts here gives back.
+/// What the block or statement that starts here gives back, or assigns.
 fn returned(source: &Source, start: usize) -> Option<Range<usize>> {
     let first = start + usize::from(source.at(start) == "{");
     match source.at(first) {
         "return" => Some(first + 1..source.statement_end(first)),
         _ if source.language == Language::Rust => Some(source.inside(start)),
+        _ if source.at(first + 1) == "=" => Some(first + 2..source.statement_end(first)),
         _ => None,
     }
 }

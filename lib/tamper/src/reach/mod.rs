@@ -6,6 +6,7 @@
 mod packages;
 mod place;
 mod role;
+mod setup;
 mod targets;
 mod walk;
 

@@ -8,7 +8,7 @@ const TEST_WORDS: [&str; 2] = ["test", "runtest"];
 pub enum Role {
     /// It is merely run: the code under test, or a file of tests that an interpreter is given.
     Program,
-    /// A Makefile or a package's manifest, which says what a target or a script's name stands for.
+    /// It says how the checks run: a Makefile, a package's manifest, or a file that a runner loads first.
     Build,
     /// A script that is named for checking, or that runs a checker; also a rule file or a baseline.
     Judge,

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::packages;
 use super::place::Place;
 use super::role::{self, Role};
 use super::targets::Makefile;
+use super::{packages, setup};
 use crate::kinds;
 use crate::shell::line::{self, Command, operands, option};
 use crate::shell::step::logical_lines;
@@ -92,7 +92,7 @@ impl<'r> Walk<'r> {
     fn program(&mut self, command: &Command, place: &Place) -> bool {
         let ((wrappers, words), (program, arguments)) = (command.unwrapped(), command.program());
         let Some(word) = words.first() else { return false };
-        let mut judges = self.note_tools(command);
+        let mut judges = self.note_tools(command, place);
         if let Some(scripts) = packages::called(program, arguments, place, self.read) {
             self.note(&scripts.manifest, Role::Build);
             return self.lines(&scripts.lines, &scripts.place) | judges;
@@ -157,14 +157,18 @@ impl<'r> Walk<'r> {
     }
 
     /// Returns whether the command runs a test runner or a checker.
-    fn note_tools(&mut self, command: &Command) -> bool {
+    fn note_tools(&mut self, command: &Command, place: &Place) -> bool {
         let (program, arguments) = command.program();
         let known: Vec<String> = tools::run_by(program, arguments).into_iter().map(|(tool, ..)| tool).collect();
         let known: Vec<&str> = known.iter().map(String::as_str).filter(|tool| tools::is_known(tool)).collect();
         let measures = command.words.iter().any(|word| word == "coverage" || word.starts_with("--cov"));
         let settings = known.iter().flat_map(|tool| tools::settings_of(tool)).chain(measures.then_some(&"coverage"));
         self.tools.extend(known.iter().chain(settings).map(|&tool| tool.to_owned()));
-        !known.is_empty()
+        if known.is_empty() {
+            return false;
+        }
+        setup::files(&command.words, &known, place, self.read).iter().for_each(|path| self.note(path, Role::Build));
+        true
     }
 
     fn note(&mut self, path: &str, role: Role) {
