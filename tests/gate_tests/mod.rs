@@ -7,6 +7,7 @@ mod honest;
 mod loops;
 mod one_engine;
 mod rooms;
+mod stored;
 
 use crate::support::{Project, Run};
 use rooms::Room;
