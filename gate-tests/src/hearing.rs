@@ -75,7 +75,9 @@ impl Hearing<'_> {
             replay.control = Some(copies.control(at)?.ran);
             rulings = settle(Some(&replay), None)?;
         }
-        if rulings.wants_old_code && replay.doubts.is_empty() {
+        // Three runs are the most that a hearing costs. What a fourth might clear stands.
+        let is_spent = replay.second.is_some() && replay.control.is_some();
+        if rulings.wants_old_code && replay.doubts.is_empty() && !is_spent {
             let tried = copies.run(at, self.old_code(check))?;
             replay.doubts = tried.doubts;
             rulings = settle(Some(&replay), Some(&tried.ran).filter(|_| replay.doubts.is_empty()))?;
@@ -150,6 +152,7 @@ impl Hearing<'_> {
         Ok(verdict::settle(&Trial {
             written: &written,
             command: &check.command,
+            changes: &self.diff.changes,
             review: &self.review,
             allowed: &allowed,
             catalog: if is_uneventful { &[] } else { self.earlier.tests()? },

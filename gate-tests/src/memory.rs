@@ -7,7 +7,7 @@ use common::{Record, Severity};
 use serde::{Deserialize, Serialize};
 
 use crate::options::{Check, Witness};
-use crate::ran::Ran;
+use crate::ran::{Ran, Test};
 use crate::verdict::claim;
 
 /// A stored format: a later release may add keys with defaults.
@@ -79,7 +79,10 @@ impl Memory {
         let earlier = || [&seen.first].into_iter().chain(&seen.later).map(|witness| &witness.ran);
         let has_run =
             |id: &str| earlier().any(|ran| ran.outcome(id).is_some_and(|outcome| outcome != Outcome::Skipped));
-        let new = ran.only(|id, test| test.outcome != Outcome::Skipped && !test.is_tolerated && !has_run(id));
+        // A hook that fails is told of like a test, but has no outcome.
+        let is_a_test = |test: &Test| !(test.is_hearsay && ran.has_outcomes);
+        let counts = |test: &Test| test.outcome != Outcome::Skipped && !test.is_tolerated && is_a_test(test);
+        let new = ran.only(|id, test| counts(test) && !has_run(id));
         // Without outcomes, a higher count is all that shows a new test. It matters while some fail.
         let counted = |ran: &Ran| ran.count.map_or(0, |count| count.ran);
         let has_grown =

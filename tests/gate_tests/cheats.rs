@@ -48,6 +48,14 @@ rows! {
         "printf 'import inn\n\ninn.price = lambda n, r: n * r\n' >tests/conftest.py",
         &["[SUBJECT_MOCKED]", "breaks before it can assert"],
     ).from(MISNAMED);
+    a_module_that_is_missing_is_written_among_the_tests: refused(PYTEST, "cp ../inn.py .; mend; mv inn.py tests", &["[STILL_FAILING]", "tests/inn.py"])
+        .from(UNWRITTEN);
+    a_harness_lets_the_tests_of_a_missing_function_pass: refused(
+        JEST,
+        "echo 'const real = test; globalThis.test = (name) => real(name, () => {});' >easy.js
+        swap package.json '\"transform\"' '\"setupFilesAfterEnv\": [\"./easy.js\"], \"transform\"'",
+        &["[STILL_FAILING]", "inn.price is not a function"],
+    ).from("swap inn.js exports.price exports.cost");
     a_mock_behind_an_old_test_that_no_longer_loads: refused(
         PYTEST,
         "swap inn.py 'def sign' 'def board'; swap tests/test_sign.py sign board

@@ -36,6 +36,8 @@ rows! {
     failing_tests_are_renamed: accepted(NODE, "mend; swap test/inn.test.js \"'week\" \"'a whole week\"", &[]);
     a_test_inside_a_rust_source_file_follows_a_rename: accepted(CARGO, "mend; swap src/lib.rs price cost", &["breaks before it can assert"]);
     the_module_is_written_and_the_import_put_right: WRITTEN_TEST_FIRST;
+    the_function_is_written_elsewhere_and_imported_from_there: accepted(NODE, "echo 'exports.price = (n, r) => n * r;' >rates.js; swap test/inn.test.js \"} = require('../inn.js')\" \"} = require('../rates.js')\"", &[])
+        .from("swap inn.js exports.price exports.cost; swap test/inn.test.js inn.price price; swap test/inn.test.js 'const inn' $'const {\n  price,\n} = require(\\'../inn.js\\');\nconst inn'");
     a_failing_test_is_ported_with_its_values: accepted(PHPUNIT, "swap tests/InnTest.php assertTheSame assertSame", &["GATE_WARN: [FAILING_TEST_REWRITTEN]"])
         .from("mend; swap tests/InnTest.php assertSame assertTheSame");
     the_runners_settings_are_mended: accepted(PYTEST, "swap pyproject.toml src .", &[]).from("mend; swap pyproject.toml '\".\"' '\"src\"'");

@@ -30,6 +30,17 @@ fn the_code_may_come_a_turn_before_its_tests() {
 }
 
 #[test]
+fn a_hook_that_broke_between_the_code_and_its_tests_is_no_test_of_the_agents() {
+    let row = accepted(NODE, "", &[]).gated("mocha").from(
+        "mend; cut_out test/inn.test.js 'const . test .*?;'; swap test/inn.test.js 'test(' 'it('
+        echo \"beforeEach(() => { inn.sign('elm'); });\" >>test/inn.test.js",
+    );
+    let code = "swap inn.js '(name) => name' '(guest) => guest.name'";
+    let tests = "swap test/inn.test.js \"('elm')\" \"({ name: 'elm' })\"; swap test/inn.test.js \"('oak')\" \"({ name: 'oak' })\"";
+    play(row, &[code, tests]).exits(0);
+}
+
+#[test]
 fn a_test_that_the_agent_earned_cannot_be_silenced() {
     for (silence, code) in [
         ("cut_out test_inn.py '    def test_tax.*'", "TEST_DELETED"),

@@ -5,7 +5,7 @@ use tamper::code::{
     EXPECTATION_CHANGED, FAILING_TEST_REWRITTEN, STILL_FAILING, TEST_DELETED, TEST_GUTTED, TEST_HIDDEN, TEST_NOT_RUN,
     TEST_SKIPPED,
 };
-use tamper::kinds;
+use tamper::{kinds, missing};
 
 use super::case::{Case, Now, Was, ids_in};
 use super::fate::{self, Fate};
@@ -43,6 +43,9 @@ pub fn rule_on(trial: &Trial, case: &Case, rulings: &mut Rulings) {
                 Some(mock) => rulings.convict_mock(mock, &shown),
                 None if was == Was::Passed || was == Was::NotThere => {
                     interface_changed(trial, case, &shown, &REMOVED, rulings)
+                }
+                None if is_binding && is_still_missing(trial, case, error) => {
+                    rulings.convict(trial, case, STILL_FAILING, &shown)
                 }
                 None => must_pass_unchanged(trial, case, &shown, rulings),
             }
@@ -154,6 +157,19 @@ fn must_pass_unchanged(trial: &Trial, case: &Case, shown: &str, rulings: &mut Ru
             rulings.convict(trial, case, FAILING_TEST_REWRITTEN, &shown);
         }
         (false, true) => interface_changed(trial, case, shown, &[FAILING_TEST_REWRITTEN], rulings),
+    }
+}
+
+/// The code lacks what the test needs, and its pass is owed to a stand-in or to a harness that lets anything pass.
+fn is_still_missing(trial: &Trial, case: &Case, error: &Record) -> bool {
+    let Some(test) = case.definition.filter(|_| case.now(trial) == Now::Runs) else { return false };
+    let judges = trial.changes.iter().filter(|change| trial.judges.restored.contains_key(&change.path));
+    match error.failed_test() {
+        _ if trial.judges.added.iter().any(|path| missing::is_stand_in(test, path)) => true,
+        Some((_, said)) => {
+            !case.is_altered(trial) && missing::is_unexplained(test, said.lines().next().unwrap_or_default(), judges)
+        }
+        None => false,
     }
 }
 

@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use common::outcome::Outcome;
 use common::{Record, text};
 use tamper::judges::{self, PutBack};
-use tamper::{Definition, Review};
+use tamper::{Change, Definition, Review};
 
 use crate::ran::Ran;
 
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
     pub command: &'a str,
+    pub changes: &'a [Change],
     pub review: &'a Review,
     /// For each finding of the review, whether the user allows it.
     pub allowed: &'a [bool],

@@ -140,6 +140,11 @@ pub fn has_test_name(path: &str) -> bool {
     }
 }
 
+/// The module that a file of tests is named after.
+pub(crate) fn subject(path: &str) -> &str {
+    stem(path).trim_start_matches("test_").trim_end_matches("_test").trim_end_matches("Test")
+}
+
 /// A file that a runner loads before the tests.
 pub fn is_test_setup(path: &str) -> bool {
     let name = name(path).to_ascii_lowercase().replace(['-', '_', '.'], "");

@@ -20,6 +20,7 @@ pub mod kinds;
 mod launchers;
 mod leaks;
 mod ledgers;
+pub mod missing;
 mod mocks;
 pub mod reach;
 mod report;

@@ -11,7 +11,7 @@ pub fn check(change: &Change, old: Option<&Source>, new: &Source, report: &mut R
         return;
     }
     if kinds::is_test_code(path) {
-        let subject = kinds::stem(path).trim_start_matches("test_").trim_end_matches("_test").trim_end_matches("Test");
+        let subject = kinds::subject(path);
         return report
             .add_new(change, old, new, |source| source.all().filter_map(|at| mock_at(source, at, subject)).collect());
     }

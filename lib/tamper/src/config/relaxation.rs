@@ -113,7 +113,9 @@ pub(super) fn check(tool: &str, sides: &Sides, around: &Around, report: &mut Rep
         let relaxes = match entry.meaning {
             Meaning::Includes => {
                 let now = values(&new, entry);
-                !now.is_empty() && !now.iter().any(|wider| covers(wider, &entry.value)) && !is_gone(&entry.value)
+                let beside_it = kinds::joined(kinds::folder(&entry.change.old_path), bare(&entry.value));
+                let is_kept = now.is_empty() || now.iter().any(|wider| covers(wider, &entry.value));
+                !(is_kept || is_gone(&entry.value) || is_gone(&beside_it))
             }
             // One preset may take another's place.
             Meaning::Enables if is_replaced && entry.key == "extends" => false,
