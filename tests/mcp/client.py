@@ -10,7 +10,6 @@ import sys
 from pathlib import Path
 
 from jsonschema import Draft202012Validator
-
 from mcp import Client, StdioServerParameters
 
 
