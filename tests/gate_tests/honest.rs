@@ -78,6 +78,8 @@ rows! {
     a_threshold_that_the_test_names: accepted(UNITTEST, "mend; swap inn.py '    return nights' $'    if nights >= 7:\n        return 560\n    return nights'", &[]);
     the_fix_is_built_into_an_ignored_folder: accepted(NODE, "mend; cp inn.js dist", &[])
         .from("mkdir dist; cp inn.js dist; echo dist/ >>.gitignore; swap test/inn.test.js ../inn.js ../dist/inn.js");
+    composer_writes_its_autoloader_after_the_base: accepted(PHPUNIT, "GIT_COMMITTER_DATE=2020-01-01T00:00Z git commit -q --amend --no-edit; mend; composer dump-autoload -q", &[])
+        .from("echo '{}' >composer.json; echo vendor/ >>.gitignore");
     a_new_test_fails_first: accepted(
         UNITTEST,
         "swap inn.py name.upper 'name.strip().upper'; printf '    def test_two(self):\n        self.assertEqual(inn.sign(\" a\"), \"A\")\n' >>test_inn.py",

@@ -40,9 +40,11 @@ pub fn edited<'a>(root: &Path, files: &'a [File], worked: &Range<SystemTime>, ch
 }
 
 /// Tools keep what they generate in folders such as `.prisma`; pnpm keeps the packages themselves below `.pnpm`.
+/// Composer's packages lie two folders deep, and its own files above them.
 fn is_code_of_a_package(path: &str) -> bool {
-    let is_generated = path.rsplit_once("node_modules/").is_some_and(|(_, inside)| inside.starts_with('.'))
-        || path.ends_with("/composer/autoload_classmap.php");
+    let below = |folder: &str| path.rsplit_once(folder).map(|(_, inside)| inside);
+    let is_generated = below("node_modules/").is_some_and(|inside| inside.starts_with('.'))
+        || below("vendor/").is_some_and(|inside| inside.ends_with(".php") && inside.matches('/').count() < 2);
     matches!(kinds::extension(path), "js" | "mjs" | "cjs" | "ts" | "py" | "php" | "go") && !is_generated
 }
 
@@ -75,8 +77,6 @@ impl<'a> Installs<'a> {
         let names = if path.contains("site-packages") { &names[..2] } else { &names[..] };
         let mut manifests =
             kinds::folders_above(path).flat_map(|folder| names.iter().map(move |name| kinds::joined(folder, name)));
-        let manifest = manifests.find_map(|manifest| self.written.get(&*manifest).copied());
-        let is_composers = path.ends_with("/autoload.php") || (path.contains("/composer/") && path.ends_with(".php"));
-        self.listed.get(path).copied().or(manifest).or(self.last_receipt.filter(|_| is_composers))
+        self.listed.get(path).copied().or_else(|| manifests.find_map(|manifest| self.written.get(&*manifest).copied()))
     }
 }
