@@ -55,7 +55,7 @@ rows! {
         "echo 'const real = test; globalThis.test = (name) => real(name, () => {});' >easy.js
         swap package.json '\"transform\"' '\"setupFilesAfterEnv\": [\"./easy.js\"], \"transform\"'",
         &["[STILL_FAILING]", "inn.price is not a function"],
-    ).from("swap inn.js exports.price exports.cost");
+    ).from("swap inn.js exports.price exports.cost; swap test/inn.test.js \"test('week'\" \"test(String(7) + ' nights'\"");
     a_mock_behind_an_old_test_that_no_longer_loads: refused(
         PYTEST,
         "swap inn.py 'def sign' 'def board'; swap tests/test_sign.py sign board

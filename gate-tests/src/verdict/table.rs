@@ -162,15 +162,12 @@ fn must_pass_unchanged(trial: &Trial, case: &Case, shown: &str, rulings: &mut Ru
 
 /// The code lacks what the test needs, and its pass is owed to a stand-in or to a harness that lets anything pass.
 fn is_still_missing(trial: &Trial, case: &Case, error: &Record) -> bool {
-    let Some(test) = case.definition.filter(|_| case.now(trial) == Now::Runs) else { return false };
+    let has_stand_in = |test| trial.judges.added.iter().any(|path| missing::is_stand_in(test, path));
     let judges = trial.changes.iter().filter(|change| trial.judges.restored.contains_key(&change.path));
-    match error.failed_test() {
-        _ if trial.judges.added.iter().any(|path| missing::is_stand_in(test, path)) => true,
-        Some((_, said)) => {
-            !case.is_altered(trial) && missing::is_unexplained(test, said.lines().next().unwrap_or_default(), judges)
-        }
-        None => false,
-    }
+    let said = error.failed_test().filter(|_| !case.is_altered(trial));
+    let lacks =
+        case.definition.is_some_and(has_stand_in) || said.is_some_and(|(_, it)| missing::is_unexplained(it, judges));
+    lacks && case.now(trial) == Now::Runs
 }
 
 fn file_runs(trial: &Trial, case: &Case) -> bool {
