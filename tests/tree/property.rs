@@ -62,7 +62,12 @@ impl States {
             let mut endings = rules.lines().chain(["*.exc", "cone/"]).map(|rule| rule.trim_matches(['*', '/']));
             endings.any(|ending| path.split('/').any(|name| name.ends_with(ending)))
         };
+        // A submodule without files was not checked out, and what it has gained is left and named.
+        let had_files = |folder: &str| self.then.visible.iter().any(|path| path.starts_with(folder));
+        let unseen = restored.left.iter().filter(|left| left.reason == Reason::NotInCheckpoint);
+        let unseen: Vec<String> = unseen.map(|left| format!("{}/", left.path)).filter(|it| !had_files(it)).collect();
         let new = self.before.visible.iter().filter(|path| !self.then.files.contains_key(*path));
+        let new = new.filter(|path| !unseen.iter().any(|folder| path.starts_with(folder)));
         let stayed = new.filter(|path| self.after.files.contains_key(*path) && !may_stay(path));
         self.then.visible.iter().filter(|path| !is_returned(path)).chain(stayed).collect()
     }
