@@ -1,5 +1,6 @@
 """How often the runner runs a suite beyond once at the start and once a turn."""
 
+import shlex
 import shutil
 from collections.abc import Iterator
 
@@ -20,7 +21,8 @@ class Inn(unittest.TestCase):
     def test_week(self):
         self.assertEqual(inn.price(7), 560)
 """
-GATE = "echo >>../runs; python3 -B -m unittest"
+# The path is absolute, since a replay runs in a copy elsewhere.
+GATE = f"echo >>{shlex.quote(str(FOLDER / 'runs'))}; python3 -B -m unittest"
 MEND = "perl -pi -e 's/[+]/*/' inn.py"
 ADD = r"printf '\n    def test_night(self):\n        self.assertEqual(inn.price(1), 80)\n' >>test_inn.py"
 REPLACE = f"perl -0pi -e 's/    def test_week.*//s' test_inn.py; {ADD}"
@@ -47,4 +49,4 @@ def rows() -> Iterator[Row]:
             ours("backpressure"), "run", *flags, "--", "sh", "-c", turn, folder=project, status=status, env=environment()
         )
         extra = len((FOLDER / "runs").read_text()) - 2
-        yield Row(work, f"{extra} more", bar=f"≤ {most}", verdict=judge(extra <= most))
+        yield Row(work, f"{extra} more", bar=f"1 to {most}" if most else "0", verdict=judge(min(most, 1) <= extra <= most))
