@@ -61,8 +61,11 @@ impl<'a> Tests<'a> {
     /// The test with this id, or the one that the id names a part of.
     pub fn get(&self, id: &str) -> Option<&'a TestOutcome> {
         let exact = |id: &str| self.0.get(shortened(id).as_deref().unwrap_or(id)).copied();
-        // node's own reporters name the file only of a test that fails.
-        let without_file = || exact(id.strip_prefix(file_in_id(id)?)?.strip_prefix(" > ")?);
+        // node's own reporters name the file only of a test that fails, and jest's JUnit report never does.
+        let without_file = || {
+            let titles = id.strip_prefix(file_in_id(id)?)?;
+            exact(titles.strip_prefix(" > ").map_or_else(|| titles.replace(" › ", " "), str::to_owned).trim_start())
+        };
         exact(id).or_else(without_file).or_else(|| wholes(id).find_map(exact)).or_else(|| exact(&data_set(id)?))
     }
 

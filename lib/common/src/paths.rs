@@ -1,5 +1,6 @@
 //! Paths as records hold them: relative to the project's root, with forward slashes.
 
+use std::borrow::Cow;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
@@ -7,6 +8,11 @@ use crate::input;
 
 /// Source files past this size are not opened for a line of context.
 const MAX_SOURCE: u64 = 16 * 1024 * 1024;
+
+/// A URL's path as a file's.
+pub fn percent_decoded(path: &str) -> Cow<'_, str> {
+    percent_encoding::percent_decode_str(path).decode_utf8_lossy()
+}
 
 /// The working directory, or `.` if it is gone.
 pub fn current_dir() -> PathBuf {

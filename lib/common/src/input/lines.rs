@@ -14,16 +14,34 @@ pub struct LineSplitter {
     lines: Lines,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Piece {
+    /// A line, or the start of one that is too long.
+    Line,
+    /// More of that one.
+    Rest,
+}
+
 impl LineSplitter {
-    pub fn feed(&mut self, chunk: &[u8], mut on_line: impl FnMut(&str)) {
-        self.decoder.feed(chunk, |bytes| self.lines.split(bytes, &mut on_line));
+    pub fn feed(&mut self, chunk: &[u8], on_line: impl FnMut(&str)) {
+        self.feed_pieces(chunk, without_rests(on_line));
     }
 
     /// Delivers a last line that has no line end.
-    pub fn finish(&mut self, mut on_line: impl FnMut(&str)) {
-        self.lines.split(&self.decoder.take_undecided(), &mut on_line);
+    pub fn finish(&mut self, on_line: impl FnMut(&str)) {
+        self.finish_pieces(without_rests(on_line));
+    }
+
+    /// Like `feed`, and what is cut from a line follows it in pieces.
+    pub fn feed_pieces(&mut self, chunk: &[u8], mut on_piece: impl FnMut(&str, Piece)) {
+        self.decoder.feed(chunk, |bytes| self.lines.split(bytes, &mut on_piece));
+    }
+
+    pub fn finish_pieces(&mut self, mut on_piece: impl FnMut(&str, Piece)) {
+        self.lines.split(&self.decoder.take_undecided(), &mut on_piece);
         if !self.lines.partial.is_empty() {
-            self.lines.end_partial(&mut on_line);
+            self.lines.end_partial(&mut on_piece);
         }
     }
 
@@ -35,10 +53,14 @@ impl LineSplitter {
     }
 }
 
+fn without_rests(mut on_line: impl FnMut(&str)) -> impl FnMut(&str, Piece) {
+    move |text, piece| (piece == Piece::Line).then(|| on_line(text)).unwrap_or_default()
+}
+
 #[derive(Default)]
 struct Lines {
     partial: Vec<u8>,
-    /// Whether `partial` is full and holds no CR, so that the rest of its line is being dropped.
+    /// Whether `partial` goes on with a line whose start has been delivered.
     is_cut: bool,
     start: Vec<u8>,
     /// PowerShell's `>>` appends UTF-16 to a file in any encoding.
@@ -46,7 +68,7 @@ struct Lines {
 }
 
 impl Lines {
-    fn split(&mut self, bytes: &[u8], on_line: &mut impl FnMut(&str)) {
+    fn split(&mut self, bytes: &[u8], on_piece: &mut impl FnMut(&str, Piece)) {
         self.start.extend_from_slice(&bytes[..bytes.len().min(NotText::START - self.start.len())]);
         // One check of the whole chunk costs far less than one for each short line.
         let text = std::str::from_utf8(bytes).unwrap_or_default();
@@ -54,44 +76,56 @@ impl Lines {
         for end in memchr::memchr_iter(b'\n', bytes) {
             let line = &bytes[start..end];
             if self.partial.is_empty() && line.len() <= MAX_LINE {
-                self.deliver(line, text.get(start..end), on_line);
+                self.deliver(line, text.get(start..end), Piece::Line, on_piece);
             } else {
-                self.keep(line, on_line);
-                self.end_partial(on_line);
+                self.keep(line, on_piece);
+                self.end_partial(on_piece);
             }
             start = end + 1;
         }
-        self.keep(&bytes[start..], on_line);
+        self.keep(&bytes[start..], on_piece);
     }
 
-    fn keep(&mut self, mut more: &[u8], on_line: &mut impl FnMut(&str)) {
-        while let Some((fitting, beyond @ [_, ..])) = more.split_at_checked(MAX_LINE - self.partial.len()) {
+    fn keep(&mut self, mut more: &[u8], on_piece: &mut impl FnMut(&str, Piece)) {
+        while let Some((fitting, [next, ..])) = more.split_at_checked(MAX_LINE - self.partial.len()) {
             self.partial.extend_from_slice(fitting);
-            more = beyond;
-            if !self.is_cut
-                && let Some(end) = memchr::memrchr(b'\r', &self.partial)
-            {
-                let rest = self.partial.split_off(end + 1);
-                self.end_partial(on_line);
-                self.partial = rest;
-                continue;
-            }
-            self.is_cut = true;
-            let Some(end) = memchr::memchr(b'\r', more) else { return };
-            self.end_partial(on_line);
-            more = &more[end + 1..];
+            more = &more[fitting.len()..];
+            let after_return = memchr::memrchr(b'\r', &self.partial).map(|at| at + 1);
+            let continues_letter = |at: usize| self.partial.get(at).unwrap_or(next) & 0xc0 == 0x80;
+            let between_letters = || (MAX_LINE - 3..=MAX_LINE).rfind(|&at| !continues_letter(at));
+            let rest = self.partial.split_off(after_return.or_else(between_letters).unwrap_or(MAX_LINE));
+            self.end_partial(on_piece);
+            self.partial.extend(rest);
+            self.is_cut = after_return.is_none();
         }
         self.partial.extend_from_slice(more);
     }
 
-    fn end_partial(&mut self, on_line: &mut impl FnMut(&str)) {
-        let line = std::mem::take(&mut self.partial);
-        self.deliver(&line, None, on_line);
-        self.is_cut = false;
+    fn end_partial(&mut self, on_piece: &mut impl FnMut(&str, Piece)) {
+        let mut partial = std::mem::take(&mut self.partial);
+        if std::mem::take(&mut self.is_cut) {
+            let (rest, after) = partial.split_at(memchr::memchr(b'\r', &partial).unwrap_or(partial.len()));
+            self.deliver(rest, None, Piece::Rest, on_piece);
+            if let [_, line @ ..] = after
+                && !line.is_empty()
+            {
+                self.deliver(line, None, Piece::Line, on_piece);
+            }
+        } else {
+            self.deliver(&partial, None, Piece::Line, on_piece);
+        }
+        partial.clear();
+        self.partial = partial;
     }
 
     /// `checked` is the same line, where it is already known to be UTF-8.
-    fn deliver(&mut self, mut line: &[u8], checked: Option<&str>, on_line: &mut impl FnMut(&str)) {
+    fn deliver(
+        &mut self,
+        mut line: &[u8],
+        checked: Option<&str>,
+        piece: Piece,
+        on_piece: &mut impl FnMut(&str, Piece),
+    ) {
         self.saw_wide |= matches!(line, [0 | 0xfe | 0xff, ..] | [_, 0, ..]) && is_wide(line);
         while let [rest @ .., b'\r'] = line {
             line = rest;
@@ -99,8 +133,8 @@ impl Lines {
         // Files joined with `cat` bring their BOMs into the middle of a stream.
         line = line.strip_prefix(UTF8_BOM).unwrap_or(line);
         match checked.filter(|text| text.len() == line.len()).map_or_else(|| std::str::from_utf8(line), Ok) {
-            Ok(text) => on_line(text),
-            Err(_) => on_line(&encoding::mended(line)),
+            Ok(text) => on_piece(text, piece),
+            Err(_) => on_piece(&encoding::mended(line), piece),
         }
     }
 }
@@ -137,6 +171,21 @@ mod tests {
         let bytes = [vec![b'x'; MAX_LINE * 3], b"\nnext\n".to_vec()].concat();
         for size in [1000, bytes.len()] {
             assert_eq!(lines(&bytes, size).iter().map(String::len).collect::<Vec<_>>(), [MAX_LINE, 4]);
+        }
+    }
+
+    #[test]
+    fn the_pieces_of_a_huge_line_make_it_whole() {
+        let line = "é😀".repeat(MAX_LINE / 2);
+        for size in [1000, usize::MAX] {
+            let (mut splitter, mut lines) = (LineSplitter::default(), Vec::new());
+            for chunk in format!("{line}\r\nnext\n").as_bytes().chunks(size) {
+                splitter.feed_pieces(chunk, |text, piece| match piece {
+                    Piece::Line => lines.push(text.to_owned()),
+                    Piece::Rest => lines[0].push_str(text),
+                });
+            }
+            assert!(lines == [&line, "next"]);
         }
     }
 

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use crate::ready;
 use encoding::Decoder;
-pub use lines::{LineSplitter, MAX_LINE};
+pub use lines::{LineSplitter, MAX_LINE, Piece};
 pub use not_text::NotText;
 
 /// The largest file that is read whole: a document, a config or a report.
