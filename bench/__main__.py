@@ -5,12 +5,13 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 
-from bench import checkers, comparing, filters, gates, outcomes, page, replay, runner, startup
+from bench import checkers, comparing, filters, gates, outcomes, page, replay, reports, runner, startup
 from bench.programs import Trouble
 from bench.rows import MISSES, Row
 
 GROUPS: dict[str, Callable[[], Iterator[Row]]] = {
     "filters": filters.rows,
+    "reports": reports.rows,
     "startup": startup.rows,
     "checkers": checkers.many_files,
     "one-file": checkers.one_file,

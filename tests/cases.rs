@@ -106,7 +106,8 @@ fn tests_are_counted() {
 #[test]
 fn every_dialect_has_a_real_capture() {
     let kinds = rebank_core::BUILTIN_DIALECTS.iter().chain(::rebank::DIALECTS.iter().copied().flatten());
-    let mut unproven: Vec<&str> = kinds.map(|kind| kind.name).collect();
+    let mut unproven: Vec<&str> =
+        kinds.flat_map(|kind| (kind.start)().formats().into_iter().chain([kind.name])).collect();
     for case in Case::all() {
         let (project, output) = case.stage();
         let (_, summary) = rebank_core::parse(::rebank::DIALECTS, Folders::at(project.root()), output.as_bytes());

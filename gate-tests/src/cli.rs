@@ -4,10 +4,12 @@ use common::cli::{Args, Flag, Spec, Tool};
 use common::gate::Verdict;
 use common::output::{self, Output};
 use common::{Exit, Record, Severity};
+use rebank_core::Reading;
 use rebank_core::run::DEFAULT_LIMIT;
 use tamper::{Allowance, Level};
 
 use crate::options::Options;
+use crate::since::Suite;
 use crate::{filter, held_out, since};
 
 pub const TOOL: Tool = Tool { spec: &SPEC, run };
@@ -35,6 +37,8 @@ const SPEC: Spec = Spec {
             Flag::switch("fail-first", "Require a new or changed test that fails on REV's code"),
             Flag::switch("no-replay", "Do not run the old tests on the new code; the diff's findings stand"),
             Flag::option("timeout", "TIME", "End each run of COMMAND after this long (30m)"),
+            Reading::REPORT,
+            Reading::PATTERN,
             Flag::switch("json", "Print records instead of gate lines"),
         ],
         Level::FLAGS,
@@ -45,7 +49,7 @@ const SPEC: Spec = Spec {
         "gate-tests --since main --fail-first --held-out ../hidden -- pytest -q",
     ],
 };
-const ONLY_WITH_SINCE: [&str; 5] = ["since", "held-out", "fail-first", "no-replay", "timeout"];
+const ONLY_WITH_SINCE: [&str; 7] = ["since", "held-out", "fail-first", "no-replay", "timeout", "report", "pattern"];
 
 fn run(args: Result<Args, String>) -> Exit {
     let was_given = |flag: &str| {
@@ -96,7 +100,8 @@ fn judge(args: &Args) -> Result<Vec<Record>, String> {
         held_out: args.path("held-out").map(|folder| held_out::folder_of_held_out(&folder)).transpose()?,
         ..Options::default()
     };
-    let judged = since::judge(&revision, words, args.duration("timeout")?.unwrap_or(DEFAULT_LIMIT), &options)?;
+    let limit = args.duration("timeout")?.unwrap_or(DEFAULT_LIMIT);
+    let judged = since::judge(&revision, &Suite { words, limit, reading: Reading::of(args)? }, &options)?;
     judged.held_out.iter().for_each(|line| output::warn(SPEC.name, &format!("held out: {line}")));
     Ok(judged.findings)
 }

@@ -8,8 +8,8 @@ use std::time::Duration;
 use common::{Record, paths, text};
 use gate_git::Repo;
 use rebank::Asking;
-use rebank_core::Folders;
 use rebank_core::run::Run;
+use rebank_core::{Folders, Reading};
 use tree::Scratch;
 
 use crate::gate::Gate;
@@ -17,15 +17,22 @@ use crate::judged::Judged;
 use crate::options::{Check, Options, Project};
 use crate::ran::Ran;
 
-pub fn judge(revision: &str, words: &[OsString], limit: Duration, options: &Options) -> Result<Judged, String> {
+/// The command that runs the tests.
+pub struct Suite<'a> {
+    pub words: &'a [OsString],
+    pub limit: Duration,
+    pub reading: Reading,
+}
+
+pub fn judge(revision: &str, suite: &Suite, options: &Options) -> Result<Judged, String> {
     let here = paths::current_dir();
     let here = here.canonicalize().unwrap_or(here);
     let repo = Repo::open(&here)?.for_project(&here);
     let base = repo.tree_of(revision).map_err(|problem| format!("--since: {problem}"))?;
     // The tree is read before the tests run, so that what they leave behind is not held against the work.
     let snapshot = repo.look()?;
-    let shown = text::shell_words(words.iter().map(|word| word.to_string_lossy()));
-    let run_in = |copy: Option<&Scratch>| run(words, &shown, &here, copy, limit);
+    let shown = text::shell_words(suite.words.iter().map(|word| word.to_string_lossy()));
+    let run_in = |copy: Option<&Scratch>| run(suite, &shown, &here, copy);
     let (mut records, present) = run_in(None);
     records.retain(Record::is_error);
 
@@ -41,18 +48,18 @@ pub fn judge(revision: &str, words: &[OsString], limit: Duration, options: &Opti
     Ok(judged)
 }
 
-fn run(words: &[OsString], shown: &str, here: &Path, copy: Option<&Scratch>, limit: Duration) -> (Vec<Record>, Ran) {
+fn run(suite: &Suite, shown: &str, here: &Path, copy: Option<&Scratch>) -> (Vec<Record>, Ran) {
     let in_copy = |word: &OsString| match copy.zip(word.to_str()) {
         Some((copy, word)) => copy.command(word).into(),
         None => word.clone(),
     };
-    let mut words = words.iter().map(in_copy);
+    let mut words = suite.words.iter().map(in_copy);
     let mut command = Command::new(words.next().unwrap_or_default());
     command.args(words).current_dir(here);
     copy.inspect(|copy| copy.apply(&mut command));
     let folders = Folders::at(&copy.map_or(here.to_owned(), |copy| copy.place_of(here)));
-    let run = Run { limit, ..Run::new(command, shown, folders) };
-    let tested = rebank::collect_tests(run, Asking::On, &mut std::io::sink());
+    let run = Run { limit: suite.limit, ..Run::new(command, shown, folders) };
+    let tested = rebank::collect_tests(run, Asking::On, &suite.reading, &mut std::io::sink());
     let ran = Ran::new(&tested.records, tested.tests.as_deref(), tested.outcome.summary.tests, &[]);
     (tested.records, ran)
 }

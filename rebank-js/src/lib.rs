@@ -3,14 +3,17 @@
 mod ask;
 mod check;
 mod esbuild;
+mod formats;
 mod linters;
 mod node;
 mod notices;
+mod reported;
 mod runners;
 mod source;
 mod syntax;
 mod thrown;
 pub mod ts_codes;
+mod vite;
 
 use common::cli::{Spec, Tool};
 use rebank_core::DialectKind;
@@ -21,6 +24,10 @@ use rebank_core::filter::{self, Filter};
 /// Those that know a line by its own words come before those that go by its shape.
 pub const DIALECTS: &[DialectKind] = &[
     DialectKind::of::<notices::Notices>("JavaScript tools"),
+    DialectKind::of::<runners::Bun>("bun test"),
+    DialectKind::of::<runners::Deno>("deno test"),
+    DialectKind::of::<runners::Playwright>("playwright"),
+    DialectKind::of::<vite::Vite>("vite"),
     DialectKind::of::<runners::Vitest>("vitest"),
     DialectKind::of::<runners::Jest>("jest"),
     DialectKind::of::<node::Tap>("TAP"),
@@ -31,7 +38,8 @@ pub const DIALECTS: &[DialectKind] = &[
     DialectKind::of::<runners::Mocha>("mocha"),
     DialectKind::of::<linters::Oxlint>("oxlint"),
     DialectKind::of::<linters::Prettier>("prettier"),
-    DialectKind::of::<linters::OneLine>("JavaScript linters"),
+    formats::DIALECT,
+    DialectKind::of::<linters::OneLine>("Biome and oxlint, on one line"),
 ];
 
 /// Asks `node --test`, jest, vitest and mocha for their outcomes.

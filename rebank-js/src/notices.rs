@@ -34,8 +34,6 @@ enum Notice {
     Refusal(usize),
     NoTests,
     Coverage,
-    /// A report in a format that no dialect reads, which says that something failed.
-    Unread,
 }
 
 impl Dialect for Notices {
@@ -54,12 +52,9 @@ impl Dialect for Notices {
                 self.open = Some(Explained { lines: vec![words.to_owned()], paragraphs, in_paragraph: false });
                 return Claim::Block;
             }
+            Notice::NoTests if out.is_masked() => {}
             Notice::NoTests => out.emit(Record::new(Severity::FatalTool, code::NO_TESTS, words)),
             Notice::Coverage => out.emit(Record::new(Severity::Error, code::COVERAGE, words)),
-            Notice::Unread => {
-                out.note_failure("a JSON or XML report holds failures; use the tool's default reporter to see them");
-                return Claim::No;
-            }
         }
         Claim::Line
     }
@@ -89,11 +84,11 @@ fn notice(line: &Line) -> Option<Notice> {
     let text = line.trimmed;
     let starts = |starts: &[&str]| starts.iter().any(|start| text.starts_with(start));
     if line.indent > 0 {
-        let is_mocha_json = text.strip_prefix(r#""failures": "#).is_some_and(|rest| rest.starts_with(NON_ZERO));
-        return ((is_mocha_json && line.indent == 4) || starts(&["<failure"])).then_some(Notice::Unread);
+        return None;
     }
     let (found, notice) = match text.as_bytes().first()? {
-        b'E' if starts(&["Error: No test files found"]) => (true, Notice::NoTests),
+        b'E' if starts(&["Error: No test files found", "Error: No tests found"]) => (true, Notice::NoTests),
+        b'e' => (starts(&["error: No test modules found"]), Notice::NoTests),
         b'E' if starts(&["ERROR: Coverage for ", "ERROR: Uncovered "]) => (true, Notice::Coverage),
         b'E' => (starts(&REFUSING_ERRORS), Notice::Refusal(0)),
         b'C' => (starts(&["Could not find '"]) && text.ends_with('\''), Notice::NoTests),
@@ -101,14 +96,12 @@ fn notice(line: &Line) -> Option<Notice> {
         b'F' => (starts(&["FATAL ERROR: "]) && text.contains("out of memory"), Notice::Refusal(0)),
         b'I' => (starts(&["Invalid option '-"]), Notice::Refusal(0)),
         b'J' => (starts(&["Jest: "]) && (text.contains("overage") || text.contains("overed")), Notice::Coverage),
-        b'N' => (starts(&["No files found to lint"]), Notice::Refusal(0)),
+        b'N' => (starts(&["No files found to lint", "NoFilesFoundError: "]), Notice::Refusal(0)),
         b'O' if starts(&["Option "]) => (text.contains("' not one of "), Notice::Refusal(0)),
         b'O' => (starts(&["Oops! Something went wrong!"]), Notice::Refusal(2)),
         b'T' if starts(&["The "]) => (text.contains("formatter is no longer part of"), Notice::Refusal(0)),
         b'T' => (starts(&["There was a problem loading formatter"]), Notice::Refusal(0)),
         b'n' | b'/' => (is_nodes_refusal(text), Notice::Refusal(0)),
-        b'{' => (starts(&[r#"{"numTotal"#, r#"{"numFailed"#]) && text.contains(r#""success":false"#), Notice::Unread),
-        b'<' => (starts(&["<testcase"]) && text.contains("<failure"), Notice::Unread),
         b'#' | 0xe2 if starts(&["# Error: ", "ℹ Error: "]) => {
             (text.contains("coverage does not meet"), Notice::Coverage)
         }
@@ -119,7 +112,6 @@ fn notice(line: &Line) -> Option<Notice> {
     found.then_some(notice)
 }
 
-const NON_ZERO: [char; 9] = ['1', '2', '3', '4', '5', '6', '7', '8', '9'];
 const JEST_REFUSALS: [&str; 5] = [
     "● Validation Error",
     "● Unrecognized CLI",

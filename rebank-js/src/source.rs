@@ -28,3 +28,9 @@ pub fn split_label<'a>(text: &'a str, folder: &str, out: &Out) -> (&'a str, &'a 
     let (label, file) = text.split_at(found.or_else(|| spaces().take_while(is_label).last()).unwrap_or(0));
     (label.trim(), file)
 }
+
+/// As a record names it. playwright's paths start from its folder of tests, which it does not name.
+pub fn find(printed: &str, out: &Out) -> String {
+    let elsewhere = || out.file_ending_in(printed);
+    (!exists(printed, out)).then(elsewhere).flatten().unwrap_or_else(|| out.path(printed))
+}

@@ -2,8 +2,12 @@
 
 mod ask;
 mod check;
+mod formats;
+mod pao;
+mod pest;
 mod php;
 mod phpcs;
+mod phpstan;
 mod phpunit;
 mod stack;
 
@@ -14,8 +18,14 @@ use rebank_core::files::Language;
 use rebank_core::filter::{self, Filter};
 
 /// PHPUnit comes before PHP, since it must see the fatal error that ends its run.
-pub const DIALECTS: &[DialectKind] =
-    &[DialectKind::of::<phpunit::Phpunit>("PHPUnit"), php::DIALECT, DialectKind::of::<phpcs::Phpcs>("phpcs")];
+pub const DIALECTS: &[DialectKind] = &[
+    DialectKind::of::<phpunit::Phpunit>("PHPUnit"),
+    DialectKind::of::<pest::Pest>("Pest"),
+    php::DIALECT,
+    DialectKind::of::<phpcs::Phpcs>("phpcs"),
+    DialectKind::of::<phpstan::Phpstan>("PHPStan"),
+    formats::DIALECT,
+];
 
 /// Asks PHPUnit for its outcomes.
 pub const QUESTION: Question = ask::ask;

@@ -51,14 +51,18 @@ impl<'a> Finding<'a> {
     }
 
     /// Both tools fail on any finding, so a `W` rule is an error too.
-    pub fn report(&self, place: &Place, out: &mut Out) {
+    pub fn record(&self, file: &str) -> Record {
         let Finding { rule, message, is_warning } = *self;
-        let mut record = match rule {
+        match rule {
             "E999" | "invalid-syntax" | PY_SYNTAX => Record::new(Severity::FatalSyntax, rule, message),
             "E902" if message.starts_with("TokenError") => Record::new(Severity::FatalSyntax, rule, message),
-            "E902" | "io-error" => Record::tool_error(format!("{}: {rule} {message}", place.file)),
+            "E902" | "io-error" => Record::tool_error(format!("{file}: {rule} {message}")),
             _ => Record::new(if is_warning { Severity::Warning } else { Severity::Error }, rule, message),
-        };
+        }
+    }
+
+    pub fn report(&self, place: &Place, out: &mut Out) {
+        let mut record = self.record(place.file);
         // A line of a notebook's cell is not a line of the file.
         let in_cell = place.file.ends_with(|c: char| c.is_ascii_digit()).then(|| place.file.rsplit_once(":cell "));
         out.emit(match in_cell.flatten() {

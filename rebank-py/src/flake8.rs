@@ -5,6 +5,7 @@
 //! app/util.py:1: [F401] `os` imported but unused
 //! ```
 
+use common::{Record, Severity, code};
 use rebank_core::{Claim, Dialect, Line, Out};
 
 use crate::finding::{Finding, is_snippet};
@@ -13,22 +14,16 @@ use crate::words::is_python_file;
 #[derive(Default)]
 pub struct Flake8 {
     after_finding: bool,
-    /// `-q` prints only the names of the files that have findings. Other output must not come with them, since many
-    /// tools list files.
-    names: Names,
-}
-
-#[derive(Default)]
-enum Names {
-    #[default]
-    NoneYet,
-    From(String),
-    NotAlone,
+    /// `-q` prints only the names of the files that have findings. A name that heads indented lines is another tool's.
+    named: Option<String>,
 }
 
 impl Dialect for Flake8 {
     fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
-        if self.read_name(line) {
+        self.named.take_if(|_| line.indent > 0);
+        self.finish(out);
+        if is_named_alone(line, out) {
+            self.named = Some(out.path(line.trimmed));
             return Claim::Block;
         }
         let place = line.place().filter(|place| line.indent == 0 && !place.file.starts_with("::"));
@@ -42,26 +37,15 @@ impl Dialect for Flake8 {
     }
 
     fn finish(&mut self, out: &mut Out) {
-        if let Names::From(first) = &self.names {
-            out.note_failure(&format!("the output only names files, as `flake8 -q` does those with findings: {first}"));
+        if let Some(file) = self.named.take() {
+            let words = "the output only names this file, as `flake8 -q` does one with findings";
+            out.emit_unless_succeeded(Record::new(Severity::Error, code::CHECK_FAILED, words).at(file, None, None));
         }
     }
 }
 
-impl Flake8 {
-    fn read_name(&mut self, line: &Line) -> bool {
-        let is_name = || is_python_file(line.trimmed) && is_path(line);
-        match self.names {
-            Names::NoneYet if line.number == 1 && is_name() => self.names = Names::From(line.trimmed.to_owned()),
-            // `--count` adds a number.
-            Names::From(_) if is_name() || line.trimmed.bytes().all(|it| it.is_ascii_digit()) => {}
-            _ => self.names = Names::NotAlone,
-        }
-        matches!(self.names, Names::From(_))
-    }
-}
-
-/// With a space in it, only a path that starts as flake8 starts them is told from a sentence.
-fn is_path(line: &Line) -> bool {
-    !line.text.contains(':') && (line.text.starts_with("./") || !line.text.trim_ascii_end().contains(' '))
+/// A path that starts as flake8 starts them, or one that is there.
+fn is_named_alone(line: &Line, out: &Out) -> bool {
+    let is_path = line.indent == 0 && is_python_file(line.trimmed) && !line.text.contains(':');
+    is_path && (line.text.starts_with("./") || out.root().join(out.path(line.trimmed)).is_file())
 }

@@ -7,12 +7,10 @@ mod doctest;
 mod files;
 mod finding;
 mod flake8;
-mod json_report;
+mod formats;
 mod logged;
 mod mypy;
 mod py_compile;
-mod pyflakes;
-mod pylint;
 mod pyright;
 mod pytest;
 mod ruff;
@@ -29,7 +27,7 @@ use rebank_core::ask::Question;
 use rebank_core::files::Language;
 use rebank_core::filter::{self, Filter};
 
-/// Test runners come first, since they quote everything else, and pyflakes last, since its lines are the plainest.
+/// Test runners come first, since they quote everything else, and the line formats last, since they are the plainest.
 pub const DIALECTS: &[DialectKind] = &[
     DialectKind::of::<pytest::Pytest>("pytest"),
     DialectKind::of::<unittest::Unittest>("unittest"),
@@ -41,11 +39,9 @@ pub const DIALECTS: &[DialectKind] = &[
     DialectKind::of::<startup::Startup>("python-startup"),
     DialectKind::of::<mypy::Mypy>("mypy"),
     DialectKind::of::<pyright::Pyright>("pyright"),
-    DialectKind::of::<pylint::Pylint>("pylint"),
     DialectKind::of::<flake8::Flake8>("flake8"),
     DialectKind::of::<ruff::Ruff>("ruff"),
-    DialectKind::of::<pyflakes::Pyflakes>("pyflakes"),
-    DialectKind::of::<json_report::JsonReport>("python-json-report"),
+    formats::DIALECT,
 ];
 
 /// Asks pytest and unittest for their outcomes.

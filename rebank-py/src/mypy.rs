@@ -7,20 +7,37 @@
 //! ```
 
 use common::{Record, Severity};
+use rebank_core::formats::Keys;
 use rebank_core::{Claim, Dialect, Line, Out, Place};
+use reports::json::Format;
 
 use crate::codes::PY_SYNTAX;
 use crate::words::{at_place, found_errors, is_python_file};
 
 /// `--pretty` wraps at the terminal's width, 80 in a pipe. Two lines that would fit well within that are not one.
 const NARROWEST_WRAP: usize = 60;
+const QUOTE_INDENT: usize = 4;
+const TAB_STOP: usize = 8;
 const LONGEST_MESSAGE: usize = 4000;
 const REFUSALS: [&str; 4] = ["can't read file", "can't decode file", "Cannot ", "error: "];
 
+/// `-O json`, a line for each error.
+const JSON: Format = Format {
+    name: "mypy JSON",
+    signs: &[&["file", "line", "hint"]],
+    parts: &[""],
+    start: || {
+        let keys = Keys::new(["/file", "/line", "/column", "/severity", "/code", "/message"]).columns_from_zero();
+        keys.judged_by(|found| (found.severity != "note").then(|| with_syntax_marked(found.record()))).reader()
+    },
+};
+
 #[derive(Default)]
 pub struct Mypy {
-    /// An error whose code has not come yet.
+    /// An error whose code or caret may be still to come.
     pending: Option<Record>,
+    /// The line of source under it.
+    quoted: Option<String>,
     /// The length of the line before, if that was part of an error.
     previous: Option<usize>,
 }
@@ -28,10 +45,13 @@ pub struct Mypy {
 impl Dialect for Mypy {
     fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
         let previous = self.previous.take();
-        if previous.is_some() && line.indent >= 4 {
-            self.finish(out);
+        if previous.is_some() && line.indent >= QUOTE_INDENT {
+            self.read_quote(line, out);
             self.previous = Some(0);
             return Claim::Block;
+        }
+        if self.quoted.is_some() || self.pending.as_ref().is_some_and(|record| split_code(&record.message).is_some()) {
+            self.finish(out);
         }
         // A wrap between the two spaces before a code leaves one of them.
         if line.indent > usize::from(self.pending.is_some()) || line.is_blank() {
@@ -46,7 +66,7 @@ impl Dialect for Mypy {
         match &mut self.pending {
             Some(record) if wraps && record.message.len() < LONGEST_MESSAGE => {
                 record.message.extend([if record.message.is_empty() { "" } else { " " }, line.trimmed]);
-                self.end_line(line, out)
+                self.end_line(line)
             }
             _ => {
                 self.finish(out);
@@ -56,18 +76,17 @@ impl Dialect for Mypy {
     }
 
     fn finish(&mut self, out: &mut Out) {
+        self.quoted = None;
         let Some(mut record) = self.pending.take() else { return };
         if let Some((message, code)) = split_code(&record.message) {
             record.code.get_or_insert_with(|| code.to_owned());
             record.message.truncate(message.len());
         }
-        if record.code.is_none() && record.message.to_ascii_lowercase().starts_with("invalid syntax") {
-            record.code = Some(PY_SYNTAX.to_owned());
-        }
-        if record.has_code("syntax") || record.has_code(PY_SYNTAX) {
-            record.severity = Severity::FatalSyntax;
-        }
-        out.emit(record);
+        out.emit(with_syntax_marked(record));
+    }
+
+    fn json(&self) -> &'static [&'static Format] {
+        &[&JSON]
     }
 }
 
@@ -89,7 +108,7 @@ impl Mypy {
             _ => Record::new(Severity::Error, "", message),
         };
         self.pending = Some(at_place(record, &place, out));
-        self.end_line(line, out)
+        self.end_line(line)
     }
 
     fn read_other(&mut self, text: &str, out: &mut Out) -> Claim {
@@ -105,13 +124,46 @@ impl Mypy {
         Claim::Line
     }
 
-    fn end_line(&mut self, line: &Line, out: &mut Out) -> Claim {
-        if self.pending.as_ref().is_some_and(|record| split_code(&record.message).is_some()) {
-            self.finish(out);
+    fn read_quote(&mut self, line: &Line, out: &mut Out) {
+        let Some(record) = &mut self.pending else { return };
+        let Some(quoted) = self.quoted.replace(line.text[QUOTE_INDENT..].to_owned()) else { return };
+        if record.column.is_none() && line.trimmed.trim_end_matches('~') == "^" {
+            let source = record.file.as_deref().zip(record.line).and_then(|(file, line)| out.source_line(file, line));
+            let source = source.or(Some(&*quoted).filter(|whole| !whole.starts_with("...")));
+            record.column = source.and_then(|source| caret_column(&quoted, line.indent - QUOTE_INDENT, source));
         }
+        self.finish(out);
+    }
+
+    fn end_line(&mut self, line: &Line) -> Claim {
         self.previous = Some(line.text.len());
         Claim::Block
     }
+}
+
+/// The quoted line has its tabs expanded, and a long one is cut to `...the middle...`.
+fn caret_column(quoted: &str, caret: usize, source: &str) -> Option<u32> {
+    // Each cell of the expanded line, with the column that it comes from.
+    let (mut expanded, mut columns) = (String::new(), Vec::new());
+    for (letter, column) in source.chars().chain([' ']).zip(1..) {
+        let (shown, width) = if letter == '\t' { (' ', TAB_STOP - columns.len() % TAB_STOP) } else { (letter, 1) };
+        expanded.extend(std::iter::repeat_n(shown, width));
+        columns.extend(std::iter::repeat_n(column, width));
+    }
+    let middle = quoted.strip_prefix("...").filter(|_| !expanded.starts_with("..."));
+    let start = expanded.find(middle.unwrap_or(quoted).trim_end().trim_end_matches("..."))?;
+    let cell = (expanded[..start].chars().count() + caret).checked_sub(middle.map_or(0, |_| "...".len()))?;
+    columns.get(cell).copied()
+}
+
+fn with_syntax_marked(mut record: Record) -> Record {
+    if record.code.is_none() && record.message.to_ascii_lowercase().starts_with("invalid syntax") {
+        record.code = Some(PY_SYNTAX.to_owned());
+    }
+    if record.has_code("syntax") || record.has_code(PY_SYNTAX) {
+        record.severity = Severity::FatalSyntax;
+    }
+    record
 }
 
 /// The place, whose line is 0 if there is none, the kind and the message.

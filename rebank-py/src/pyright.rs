@@ -8,10 +8,26 @@
 //! ```
 
 use common::{Record, Severity};
+use rebank_core::formats::{Found, Keys};
 use rebank_core::{Claim, Dialect, Line, Out, leading_number};
+use reports::json::Format;
 
 use crate::codes::PY_SYNTAX;
 use crate::words::{add_line, at_place, is_python_file};
+
+const JSON: Format = Format {
+    name: "pyright JSON",
+    signs: &[&["generalDiagnostics"]],
+    parts: &["generalDiagnostics[]"],
+    start: || {
+        let keys = ["/file", "/range/start/line", "/range/start/character", "/severity", "/rule", "/message"];
+        let judge = |found: &mut Found| {
+            found.message = found.message.lines().map(str::trim).collect::<Vec<_>>().join("\n");
+            matches!(&*found.severity, "error" | "warning").then(|| with_syntax_marked(found.record()))
+        };
+        Keys::new(keys).lines_from_zero().columns_from_zero().judged_by(judge).reader()
+    },
+};
 
 #[derive(Default)]
 pub struct Pyright {
@@ -51,12 +67,11 @@ impl Dialect for Pyright {
 
     fn finish(&mut self, out: &mut Out) {
         self.in_diagnostic = false;
-        let Some(mut record) = self.pending.take() else { return };
-        // Every check but the parser's belongs to a rule.
-        if record.code.is_none() && record.is_error() {
-            (record.severity, record.code) = (Severity::FatalSyntax, Some(PY_SYNTAX.to_owned()));
-        }
-        out.emit(record);
+        self.pending.take().into_iter().for_each(|record| out.emit(with_syntax_marked(record)));
+    }
+
+    fn json(&self) -> &'static [&'static Format] {
+        &[&JSON]
     }
 }
 
@@ -70,6 +85,14 @@ impl Pyright {
             record.code = Some(rule.to_owned());
         }
     }
+}
+
+/// Every check but the parser's belongs to a rule.
+fn with_syntax_marked(mut record: Record) -> Record {
+    if record.code.is_none() && record.is_error() {
+        (record.severity, record.code) = (Severity::FatalSyntax, Some(PY_SYNTAX.to_owned()));
+    }
+    record
 }
 
 fn is_failing_summary(text: &str) -> bool {

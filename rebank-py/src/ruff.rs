@@ -11,7 +11,9 @@
 //! ```
 
 use common::{Record, Severity};
+use rebank_core::formats::{Found, Keys};
 use rebank_core::{Claim, Dialect, Line, Out, Place, leading_number};
+use reports::json::{Format, Parts};
 
 use crate::codes::PY_SYNTAX;
 use crate::finding::{Finding, is_snippet};
@@ -26,6 +28,10 @@ const BAD_ARGUMENTS: [&str; 5] = [
     "the argument '",
 ];
 const NOTHING_CHECKED: [&str; 3] = ["warning: No Python files found", "warning: Failed to lint ", "error: Failed to "];
+
+const JSON: Format =
+    Format { name: "ruff JSON", signs: &[&["[].cell", "[].end_location"]], parts: &["[]"], start: json };
+const JSON_LINES: Format = Format { signs: &[&["cell", "end_location"]], parts: &[""], ..JSON };
 
 #[derive(Default)]
 pub struct Ruff {
@@ -67,6 +73,10 @@ impl Dialect for Ruff {
 
     fn finish(&mut self, out: &mut Out) {
         self.failure.take().into_iter().for_each(|failure| out.emit(Record::tool_error(failure)));
+    }
+
+    fn json(&self) -> &'static [&'static Format] {
+        &[&JSON, &JSON_LINES]
     }
 }
 
@@ -118,6 +128,21 @@ impl Ruff {
         }
         Claim::Line
     }
+}
+
+fn json() -> Box<dyn Parts> {
+    let judge = |found: &mut Found| {
+        // Before 0.12 a syntax error had no code.
+        let rule = if found.code.is_empty() { PY_SYNTAX } else { &found.code };
+        let record = Finding::new(rule, &found.message).record(&found.file);
+        // A line of a notebook's cell is not a line of the file.
+        if found.file.ends_with(".ipynb") {
+            (found.line, found.column) = (None, None);
+        }
+        Some(if found.is_error() { record } else { found.record() })
+    };
+    let keys = ["/filename", "/location/row", "/location/column", "/severity", "/code /name", "/message"];
+    Keys::new(keys).judged_by(judge).reader()
 }
 
 fn any_finding(text: &str) -> Option<Finding<'_>> {

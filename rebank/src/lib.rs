@@ -2,6 +2,7 @@
 
 mod evidence;
 mod failure;
+mod formats;
 mod general;
 mod go;
 mod rust;
@@ -9,11 +10,11 @@ mod rust;
 use std::io::Write;
 
 use common::cli::{Spec, Tool};
-use rebank_core::Dialects;
 use rebank_core::ask::Question;
 use rebank_core::files::Language;
 use rebank_core::filter::{self, Filter};
 use rebank_core::run::Run;
+use rebank_core::{Dialects, Reading};
 
 pub use failure::Failure;
 pub use rebank_core::run::Tested;
@@ -25,6 +26,7 @@ pub const DIALECTS: Dialects = &[
     rebank_js::DIALECTS,
     rebank_php::DIALECTS,
     rust::LATER_DIALECTS,
+    &[formats::DIALECT],
     go::DIALECTS,
     general::DIALECTS,
 ];
@@ -45,8 +47,8 @@ pub enum Asking {
 }
 
 /// Runs a command for its records and each test's outcome. What is asked is added to the command's own environment.
-pub fn collect_tests(run: Run, asking: Asking, log: &mut dyn Write) -> Tested {
-    run.collect_tests(DIALECTS, if asking == Asking::On { QUESTIONS } else { &[] }, log)
+pub fn collect_tests(run: Run, asking: Asking, reading: &Reading, log: &mut dyn Write) -> Tested {
+    run.collect_tests(DIALECTS, if asking == Asking::On { QUESTIONS } else { &[] }, reading, log)
 }
 
 const FILTER: Filter = Filter { name: "rebank", dialects: DIALECTS, languages: LANGUAGES };

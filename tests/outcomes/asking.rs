@@ -133,7 +133,12 @@ fn the_library_runs_in_the_callers_folder_and_environment() {
     let collect = |asking| {
         let mut command = child::shell(&format!("{}/pytest -q", tools("python/bin").display()));
         command.current_dir(project.root()).env("PYTHONPATH", project.root().join("src"));
-        rebank::collect_tests(Run::new(command, "pytest -q", Folders::at(project.root())), asking, &mut Vec::new())
+        rebank::collect_tests(
+            Run::new(command, "pytest -q", Folders::at(project.root())),
+            asking,
+            &Default::default(),
+            &mut Vec::new(),
+        )
     };
     let tests = collect(Asking::On).tests.unwrap();
     let told: Vec<_> = tests.iter().map(|test| (&*test.test, test.outcome, test.file.as_deref())).collect();

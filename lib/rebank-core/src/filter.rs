@@ -12,7 +12,8 @@ use common::{Exit, Record, Severity, input, paths, text};
 use crate::ask::Question;
 use crate::files::{self, Checking, Language};
 use crate::run::{DEFAULT_LIMIT, Event, Run};
-use crate::{Dialects, Folders, Parser};
+use crate::tail::Tail;
+use crate::{Dialects, Folders, Parser, Reading};
 
 pub const USAGE: &[&str] = &["[--stdin]", "[FLAG...] FILE|DIR...", "[FLAG...] -- COMMAND [ARG...]"];
 
@@ -23,6 +24,9 @@ pub const FLAGS: &[Flag] = &[
     Flag::option("timeout", "TIME", "End the command or compiler after this long (30m)"),
     Flag::switch("tests", "Also print each test's outcome"),
     Flag::switch("no-ask", "Take outcomes from the output alone (or BACKPRESSURE_NO_ASK=1)"),
+    Reading::REPORT,
+    Reading::PATTERN,
+    Flag::switch("strict", "Fail on piped input that no dialect recognises"),
 ];
 
 pub struct Filter {
@@ -53,27 +57,37 @@ impl Filter {
         let files: Vec<PathBuf> = args.operands.iter().filter(|&operand| operand != "-").map(PathBuf::from).collect();
         let reads_stdin = args.has("stdin") || files.len() < args.operands.len();
         let questions = args.has("tests").then_some(if args.has("no-ask") { &[] } else { questions });
+        let reading = Reading::of(args)?;
         match (&args.after_dashes, files.is_empty(), reads_stdin) {
-            (None, true, _) => self.parse_stdin(folders, questions.is_some(), output),
+            (None, ..) if !reading.reports.is_empty() => {
+                Err("--report needs `-- COMMAND`; give a report that is already there on stdin".to_owned())
+            }
+            (None, true, _) => self.parse_stdin(args, &reading, folders, output),
             (None, false, false) => {
                 self.check_files(args, &here, &files, Checking { limit, ..Checking::at(&folders.root) }, output);
                 Ok(())
             }
-            (Some(words), true, false) => self.run_command(words, folders, limit, questions, output),
+            (Some(words), true, false) => self.run_command(words, folders, limit, questions, &reading, output),
             _ => Err("give one of: tool output on stdin, files to check, or `-- COMMAND`".to_owned()),
         }
     }
 
-    fn parse_stdin(&self, folders: Folders, with_tests: bool, output: &mut Output) -> Result<(), String> {
+    fn parse_stdin(&self, args: &Args, reading: &Reading, folders: Folders, output: &mut Output) -> Result<(), String> {
+        let (root, mut tail) = (folders.root.clone(), args.has("strict").then(Tail::default));
         let mut parser = Parser::new(self.dialects, folders);
-        parser.want_outcomes(with_tests);
+        parser.want_outcomes(args.has("tests"));
+        parser.add_patterns(&reading.patterns);
         let read = input::read_chunks(input::stdin(self.name), |chunk, paused| {
+            tail.iter_mut().for_each(|tail| tail.add(chunk));
             parser.feed(chunk, |record| self.print(&record, output));
             if paused {
                 output.flush();
             }
         });
         let ended = parser.finish_text(|record| self.print(&record, output));
+        if let Some(mut tail) = tail.take_if(|tail| !(ended.is_recognised || ended.summary.blind || tail.is_blank())) {
+            self.print(&Record::tool_error(tail.after("no dialect recognises this input (--strict)", &root)), output);
+        }
         ended.tests.iter().flatten().for_each(|test| output.json(test));
         read.map_err(|error| format!("cannot read stdin: {error}"))
     }
@@ -97,6 +111,7 @@ impl Filter {
         folders: Folders,
         limit: Duration,
         questions: Option<&[Question]>,
+        reading: &Reading,
         output: &mut Output,
     ) -> Result<(), String> {
         let (program, arguments) = words.split_first().ok_or("`--` must be followed by a command")?;
@@ -104,7 +119,7 @@ impl Filter {
         command.args(arguments);
         let shown = text::shell_words(words.iter().map(|word| word.to_string_lossy()));
         let run = Run { limit, ..Run::new(command, shown, folders) };
-        let (_, tests) = run.stream_with(self.dialects, questions, |event| match event {
+        let (_, tests) = run.stream_with(self.dialects, questions, reading, |event| match event {
             Event::Record(record) => self.print(&record, output),
             Event::Pause => output.flush(),
             Event::Output(_) => {}

@@ -182,15 +182,7 @@ fn tidy(path: &str) -> Cow<'_, str> {
 fn without_url(printed: &str) -> Cow<'_, str> {
     let Some(url) = printed.strip_prefix("file://") else { return Cow::Borrowed(printed) };
     let url = url.split(['?', '#']).next().unwrap_or(url);
-    let mut rest = url.strip_prefix('/').filter(|path| is_absolute(path)).unwrap_or(url).as_bytes();
-    let mut bytes = Vec::with_capacity(rest.len());
-    while let [first, after @ ..] = rest {
-        let digits = after.get(..2).filter(|_| *first == b'%').and_then(|digits| str::from_utf8(digits).ok());
-        let escaped = digits.and_then(|digits| u8::from_str_radix(digits, 16).ok());
-        bytes.push(escaped.unwrap_or(*first));
-        rest = if escaped.is_some() { &after[2..] } else { after };
-    }
-    Cow::Owned(String::from_utf8_lossy(&bytes).into_owned())
+    paths::percent_decoded(url.strip_prefix('/').filter(|path| is_absolute(path)).unwrap_or(url))
 }
 
 #[cfg(test)]

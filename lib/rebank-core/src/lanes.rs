@@ -1,10 +1,12 @@
-//! Offers each line to the dialects. Processes that share a stream under labels (`web-1 | `) interleave their lines, so
-//! each label gets a lane with its own set of dialects.
+//! Sorts lines by their source. Processes that share a stream under labels (`web-1 | `) interleave their lines, so each
+//! label gets a lane with its own set of dialects.
 
+use common::input::Piece;
 use common::text;
 
-use crate::builtin::{self, workspace};
-use crate::{Claim, Dialect, Dialects, Line, Out, prefix};
+use crate::formats::Pattern;
+use crate::lane::Lane;
+use crate::{Dialects, Out, prefix};
 
 /// Past this many labels, the one that has been quiet longest is closed.
 const MAX_LANES: usize = 64;
@@ -13,9 +15,12 @@ const MAX_NESTED_LABELS: usize = 3;
 
 pub struct Lanes {
     dialects: Dialects,
+    pub patterns: Vec<Pattern>,
     plain: Lane,
     /// The one that spoke last is last.
     labelled: Vec<Lane>,
+    /// For the text that reports wrap, in the same order.
+    wrapped: Vec<Lane>,
     /// The present line's, each ended by a line feed.
     labels: String,
     pub out: Out,
@@ -23,14 +28,30 @@ pub struct Lanes {
 
 impl Lanes {
     pub fn new(dialects: Dialects, out: Out) -> Lanes {
-        Lanes { dialects, plain: Lane::new(dialects, ""), labelled: Vec::new(), labels: String::new(), out }
+        let (plain, labels) = (Lane::new(dialects, ""), String::new());
+        Lanes { dialects, patterns: Vec::new(), plain, labelled: Vec::new(), wrapped: Vec::new(), labels, out }
+    }
+
+    /// Starts on another output, once the last has been finished.
+    pub fn start_over(&mut self) {
+        self.plain = Lane::new(self.dialects, "");
     }
 
     pub fn finish(&mut self) {
-        std::iter::once(&mut self.plain).chain(&mut self.labelled).for_each(|lane| lane.finish(&mut self.out));
+        self.labels.clear();
+        self.plain.finish_report(&mut self.out);
+        self.read_wrapped();
+        self.plain.finish(&mut self.out);
+        self.labelled.drain(..).chain(self.wrapped.drain(..)).for_each(|mut lane| lane.finish(&mut self.out));
     }
 
-    pub fn read_raw(&mut self, raw: &str, unescaped: &mut String) {
+    #[inline]
+    pub fn read_raw(&mut self, raw: &str, piece: Piece, unescaped: &mut String) {
+        if piece == Piece::Rest {
+            let (lane, out) = self.present();
+            lane.read_rest(raw, out);
+            return self.read_wrapped();
+        }
         if memchr::memchr2(0x1b, b'\r', raw.as_bytes()).is_none() {
             return self.read(raw);
         }
@@ -41,104 +62,87 @@ impl Lanes {
     }
 
     fn read(&mut self, line: &str) {
-        // No prefix starts with a blank, and most lines of a report do.
-        if matches!(line.as_bytes(), [] | [b' ', ..]) {
-            return self.plain.read(line, &mut self.out);
-        }
-        let mut text = prefix::without_timestamp(line);
         self.labels.clear();
+        // No prefix starts with a blank, and most lines of a report do.
+        let text = if matches!(line.as_bytes(), [] | [b' ', ..]) { Some(line) } else { self.without_prefixes(line) };
+        if let Some(text) = text.filter(|text| self.patterns.is_empty() || !self.read_by_pattern(text, line)) {
+            let (lane, out) = self.present();
+            lane.read(text, out);
+        }
+        if !self.out.wrapped.is_empty() {
+            self.read_wrapped();
+        }
+    }
+
+    /// Turns to the line's lane. `None` if the line has been read on the way.
+    fn without_prefixes<'a>(&mut self, line: &'a str) -> Option<&'a str> {
+        let mut text = prefix::without_timestamp(line);
         for _ in 0..MAX_NESTED_LABELS {
-            let Some((label, rest)) = prefix::split_label(text) else { break };
-            let is_nested = !self.labels.is_empty();
+            let Some((label, rest)) = prefix::split_label(text, |name| self.out.workspace().has(name)) else { break };
+            let outer_length = self.labels.len();
             self.labels.extend([label, "\n"]);
-            if let Some(at) = self.labelled.iter().rposition(|lane| lane.label == self.labels) {
-                self.labelled[at..].rotate_left(1);
-            } else {
-                let outer = self.labelled.last_mut().filter(|_| is_nested).unwrap_or(&mut self.plain);
+            if !bring_last(&mut self.labelled, &self.labels) {
+                let outer = self.labelled.last_mut().filter(|_| outer_length > 0).unwrap_or(&mut self.plain);
                 // Inside a block, what looks like a new label is quoted text.
                 if outer.offer_to_holder(text, &mut self.out) {
-                    return;
+                    self.labels.truncate(outer_length);
+                    return None;
                 }
                 self.open_lane(label);
             }
             text = prefix::without_timestamp(rest);
         }
+        Some(text)
+    }
+
+    fn present(&mut self) -> (&mut Lane, &mut Out) {
+        (self.labelled.last_mut().filter(|_| !self.labels.is_empty()).unwrap_or(&mut self.plain), &mut self.out)
+    }
+
+    /// What was taken for a prefix may be part of the user's format.
+    fn read_by_pattern(&mut self, text: &str, whole: &str) -> bool {
         let lane = self.labelled.last_mut().filter(|_| !self.labels.is_empty()).unwrap_or(&mut self.plain);
-        lane.read(text, &mut self.out);
+        let mut spellings = [text, whole].into_iter().take(if text.len() == whole.len() { 1 } else { 2 });
+        spellings.any(|text| lane.read_by_pattern(&self.patterns, text, &mut self.out))
     }
 
     fn open_lane(&mut self, label: &str) {
-        if self.labelled.len() == MAX_LANES {
-            self.labelled.remove(0).finish(&mut self.out);
-        }
         let mut lane = Lane::new(self.dialects, &self.labels);
-        lane.entered.extend(workspace::folder_of_label(&self.out.folders.root, label));
-        if let Some((told, folder)) = self.out.told.as_mut().zip(lane.entered.last()) {
+        lane.source.entered.extend(self.out.workspace().folder_of_label(label));
+        if let Some((told, folder)) = self.out.told.as_mut().zip(lane.source.entered.last()) {
             told.note_folder(folder);
         }
-        self.labelled.push(lane);
+        add(&mut self.labelled, lane, &mut self.out);
+    }
+
+    fn read_wrapped(&mut self) {
+        let mut clean = String::new();
+        for (source, wrapped) in std::mem::take(&mut self.out.wrapped) {
+            let name = [&*self.labels, &source].concat();
+            if !source.is_empty() && !bring_last(&mut self.wrapped, &name) {
+                let mut lane = Lane::new(self.dialects, &name);
+                lane.source.entered.clone_from(&self.present().0.source.entered);
+                lane.source.is_report = true;
+                add(&mut self.wrapped, lane, &mut self.out);
+            }
+            let around = self.labelled.last_mut().filter(|_| !self.labels.is_empty()).unwrap_or(&mut self.plain);
+            let lane = self.wrapped.last_mut().filter(|_| !source.is_empty()).unwrap_or(around);
+            for line in wrapped.lines() {
+                clean.clear();
+                text::strip_escapes(line, &mut clean);
+                lane.read_text(&clean, &mut self.out);
+            }
+        }
     }
 }
 
-struct Lane {
-    label: String,
-    dialects: Vec<(&'static str, Box<dyn Dialect>)>,
-    holder: Option<usize>,
-    entered: Vec<String>,
-    signs: Vec<bool>,
-    lines: u64,
+fn bring_last(lanes: &mut [Lane], label: &str) -> bool {
+    lanes.iter().rposition(|lane| lane.label == label).inspect(|&at| lanes[at..].rotate_left(1)).is_some()
 }
 
-impl Lane {
-    fn new(dialects: Dialects, label: &str) -> Lane {
-        let kinds = builtin::DIALECTS.iter().chain(dialects.iter().copied().flatten());
-        let dialects = kinds.map(|kind| (kind.name, (kind.start)())).collect();
-        Lane { label: label.to_owned(), dialects, holder: None, entered: Vec::new(), signs: Vec::new(), lines: 0 }
+fn add(lanes: &mut Vec<Lane>, lane: Lane, out: &mut Out) {
+    if lanes.len() == MAX_LANES {
+        lanes.remove(0).finish(out);
     }
-
-    #[inline]
-    fn read(&mut self, text: &str, out: &mut Out) {
-        self.lines += 1;
-        let line = Line::new(text, self.lines);
-        self.swap_context(out);
-        let holder = self.holder.take();
-        if !holder.is_some_and(|at| self.offer(at, &line, out)) {
-            (0..self.dialects.len()).any(|at| Some(at) != holder && self.offer(at, &line, out));
-        }
-        self.swap_context(out);
-    }
-
-    fn offer_to_holder(&mut self, text: &str, out: &mut Out) -> bool {
-        let Some(holder) = self.holder.take() else { return false };
-        self.lines += 1;
-        self.swap_context(out);
-        let claimed = self.offer(holder, &Line::new(text, self.lines), out);
-        self.swap_context(out);
-        claimed
-    }
-
-    fn offer(&mut self, at: usize, line: &Line, out: &mut Out) -> bool {
-        let (name, dialect) = &mut self.dialects[at];
-        out.speaker = name;
-        let claim = dialect.read(line, out);
-        if claim == Claim::Block {
-            self.holder = Some(at);
-        }
-        claim != Claim::No
-    }
-
-    fn finish(&mut self, out: &mut Out) {
-        self.swap_context(out);
-        for (name, dialect) in &mut self.dialects {
-            out.speaker = name;
-            dialect.finish(out);
-        }
-        self.swap_context(out);
-    }
-
-    /// Lends `out` what belongs to this lane alone, or takes it back.
-    fn swap_context(&mut self, out: &mut Out) {
-        std::mem::swap(&mut self.entered, &mut out.entered);
-        std::mem::swap(&mut self.signs, &mut out.signs);
-    }
+    lanes.push(lane);
 }

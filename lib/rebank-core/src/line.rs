@@ -52,7 +52,7 @@ impl<'a> Line<'a> {
 
     /// Whether it starts with a process's label. Only a dialect that holds a block is offered such a line.
     pub fn has_label(&self) -> bool {
-        crate::prefix::split_label(self.text).is_some()
+        crate::prefix::split_label(self.text, |_| false).is_some()
     }
 
     /// The place that the trimmed line starts with. It is found once, however many dialects ask.

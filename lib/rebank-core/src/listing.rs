@@ -17,8 +17,20 @@ impl Listing {
         if !out.wants_outcomes() {
             return;
         }
-        let mut test = TestOutcome::new(out.folders.without_root(&id(out)), outcome);
-        test.file = outcome::file_in_id(&test.test).map(|file| out.path(file));
+        let id = out.folders.without_root(&id(out));
+        let file = outcome::file_in_id(&id).map(|file| out.path(file));
+        self.keep(TestOutcome::new(id, outcome), file, out);
+    }
+
+    pub(crate) fn add_in_file(&mut self, id: String, outcome: Outcome, file: Option<String>, out: &mut Out) {
+        if out.wants_outcomes() {
+            self.keep(TestOutcome::new(out.folders.without_root(&id), outcome), file, out);
+        }
+    }
+
+    fn keep(&mut self, mut test: TestOutcome, file: Option<String>, out: &mut Out) {
+        let outcome = test.outcome;
+        test.file = file;
         self.passed += u64::from(outcome == Outcome::Passed);
         if out.told.as_mut().is_some_and(|told| told.has_room_for(&test)) {
             self.tests.push(test);
@@ -42,8 +54,11 @@ impl Listing {
     /// Ends a run in a format that names every test.
     pub fn close(&mut self, out: &mut Out) {
         let tests = std::mem::take(self).tests;
-        if let Some(told) = out.told.as_mut().filter(|_| !tests.is_empty()) {
-            told.runs.push((out.speaker, tests));
+        let is_report = out.is_in_report();
+        match out.told.as_mut().filter(|_| !tests.is_empty()) {
+            Some(told) if is_report => told.reported.push(tests),
+            Some(told) => told.runs.push((out.speaker, tests)),
+            None => {}
         }
     }
 }

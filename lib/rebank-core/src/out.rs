@@ -1,20 +1,22 @@
 //! What a dialect reports to, and asks about the project.
 
+use std::cell::OnceCell;
+
 use common::{Record, Severity, code, paths};
 
+use crate::builtin::workspace::Workspace;
+use crate::reports::Sources;
+use crate::reports::twice::Twice;
 use crate::tally::{Runs, Seen};
 use crate::told::Told;
-use crate::{Folders, Owner, TestCount};
+use crate::{Dialect, Folders, Line, Owner, TestCount};
 
 /// The most records that wait for a command's exit status. Past it they count, whatever that turns out to be.
 const MAX_WAITING: usize = 10_000;
 
 pub struct Out {
     pub(crate) folders: Folders,
-    /// The folders that the present source of lines has entered, the innermost last.
-    pub(crate) entered: Vec<String>,
-    /// For each sign of a test run in the present source of lines, whether what came just before it was a test's.
-    pub(crate) signs: Vec<bool>,
+    pub(crate) source: Source,
     /// The command whose output this is, if that is known.
     pub(crate) command: String,
     /// The dialect that is reading.
@@ -25,19 +27,38 @@ pub struct Out {
     pub(crate) seen: Seen,
     pub(crate) runs: Vec<Runs>,
     pub(crate) noted_failure: Option<String>,
+    pub(crate) is_failed_by_report: bool,
     pub(crate) reporters: Vec<&'static str>,
     /// `Some` when outcomes are wanted.
     pub(crate) told: Option<Told>,
     /// Errors come file by file, so the last file is the one worth keeping.
-    source: Option<(String, Vec<String>)>,
+    last_file: Option<(String, Vec<String>)>,
+    sources: OnceCell<Sources>,
+    workspace: OnceCell<Workspace>,
+    twice: Twice,
+    /// Text out of a report that the dialects have yet to read, with the name of its source.
+    pub(crate) wrapped: Vec<(String, String)>,
+    /// The file that is being read, unless it is the command's own output.
+    pub(crate) report_file: Option<String>,
+    /// Whether any checker's output has been known for what it is.
+    pub(crate) is_recognised: bool,
+}
+
+/// What is known of the present source of lines.
+#[derive(Default)]
+pub(crate) struct Source {
+    /// The folders that it has entered, the innermost last.
+    pub entered: Vec<String>,
+    /// For each sign of a test run, whether what came just before it was a test's.
+    signs: Vec<bool>,
+    pub is_report: bool,
 }
 
 impl Out {
     pub(crate) fn new(folders: Folders) -> Out {
         Out {
             folders,
-            entered: Vec::new(),
-            signs: Vec::new(),
+            source: Source::default(),
             command: String::new(),
             speaker: "",
             ready: Vec::new(),
@@ -45,9 +66,16 @@ impl Out {
             seen: Seen::default(),
             runs: Vec::new(),
             noted_failure: None,
+            is_failed_by_report: false,
             reporters: Vec::new(),
             told: None,
-            source: None,
+            last_file: None,
+            sources: OnceCell::new(),
+            workspace: OnceCell::new(),
+            twice: Twice::default(),
+            wrapped: Vec::new(),
+            report_file: None,
+            is_recognised: false,
         }
     }
 
@@ -56,6 +84,10 @@ impl Out {
         if record.has_code(code::RUNTIME_ERROR) {
             return self.emit_unless_succeeded(record);
         }
+        self.emit_whatever_the_status(record);
+    }
+
+    pub(crate) fn emit_whatever_the_status(&mut self, record: Record) {
         self.credit_speaker();
         self.release(record);
     }
@@ -72,12 +104,13 @@ impl Out {
     /// The output says that something failed, as make's last line does. That is a record only if no error explains it.
     pub fn note_failure(&mut self, words: &str) {
         self.credit_speaker();
+        self.is_failed_by_report |= self.is_in_report();
         self.noted_failure.get_or_insert_with(|| words.to_owned());
     }
 
     /// A test run has begun. Unless `tests_finished` or `tests_aborted` follows, it is reported as cut short.
     pub fn tests_started(&mut self) {
-        self.signs.push(false);
+        self.source.signs.push(false);
         self.runs().unfinished += 1;
     }
 
@@ -85,7 +118,7 @@ impl Out {
     pub fn tests_finished(&mut self, ran: u64, skipped: u64) {
         // A run that was seen to start has given its sign, and its end may be noticed late.
         if self.runs().unfinished == 0 {
-            self.signs.push(false);
+            self.source.signs.push(false);
         }
         self.tests_aborted();
         let runs = self.runs();
@@ -112,17 +145,17 @@ impl Out {
 
     /// A runner that lets its tests print, and that has no first line, says that they have been running.
     pub fn tests_were_printing(&mut self) {
-        self.signs.push(true);
+        self.source.signs.push(true);
     }
 
     /// Names the stretch of output between the last sign of a test run and the next.
     pub fn stretch(&self) -> usize {
-        self.signs.len()
+        self.source.signs.len()
     }
 
     /// Whether a stretch ended with `tests_were_printing`.
     pub fn tests_printed_in(&self, stretch: usize) -> bool {
-        self.signs.get(stretch) == Some(&true)
+        self.source.signs.get(stretch) == Some(&true)
     }
 
     /// Whether a `Listing` would be used.
@@ -137,13 +170,24 @@ impl Out {
 
     /// The path for a record, from the one printed: relative or absolute, Windows, or a `file://` URL.
     pub fn path(&self, printed: &str) -> String {
-        let innermost = self.folders.resolve(self.entered.last().unwrap_or(&self.folders.start), printed);
+        let innermost = self.folders.resolve(self.source.entered.last().unwrap_or(&self.folders.start), printed);
         let exists = |file: &String| self.folders.root.join(file).exists();
-        if self.entered.len() < 2 || exists(&innermost) {
+        if self.source.entered.len() < 2 || exists(&innermost) {
             return innermost;
         }
         // Under `make -j`, any of the folders that are open may be speaking.
-        self.entered.iter().rev().map(|base| self.folders.resolve(base, printed)).find(exists).unwrap_or(innermost)
+        self.source
+            .entered
+            .iter()
+            .rev()
+            .map(|base| self.folders.resolve(base, printed))
+            .find(exists)
+            .unwrap_or(innermost)
+    }
+
+    /// A file of the project whose path ends so, for a tool that prints paths from a folder that it does not name.
+    pub fn file_ending_in(&self, end: &str) -> Option<String> {
+        self.sources().ending_in(end)
     }
 
     pub fn owner(&self, printed: &str) -> Owner {
@@ -161,17 +205,17 @@ impl Out {
 
     /// A line of one of the project's files, which `file` names as a record would.
     pub fn source_line(&mut self, file: &str, line: u32) -> Option<&str> {
-        if self.source.as_ref().is_none_or(|(kept, _)| kept != file) {
+        if self.last_file.as_ref().is_none_or(|(kept, _)| kept != file) {
             let text = paths::source_text(&self.folders.root, file).unwrap_or_default();
-            self.source = Some((file.to_owned(), text.lines().map(str::to_owned).collect()));
+            self.last_file = Some((file.to_owned(), text.lines().map(str::to_owned).collect()));
         }
-        self.source.as_ref()?.1.get(line.checked_sub(1)? as usize).map(String::as_str)
+        self.last_file.as_ref()?.1.get(line.checked_sub(1)? as usize).map(String::as_str)
     }
 
     /// The present source of lines goes on in this folder.
     pub(crate) fn enter(&mut self, folder: String) {
         self.told.iter_mut().for_each(|told| told.note_folder(&folder));
-        self.entered.push(folder);
+        self.source.entered.push(folder);
     }
 
     pub(crate) fn release(&mut self, mut record: Record) {
@@ -179,11 +223,56 @@ impl Out {
         if let Some((id, what)) = self.told.as_ref().and_then(|_| record.failed_test()) {
             record.message = Record::test_failure(&self.folders.without_root(id), what).message;
         }
-        self.seen.count(&record);
-        self.ready.push(record);
+        if !self.twice.is_repeat(&record, self.is_in_report()) {
+            self.seen.count(&record);
+            self.ready.push(record);
+        }
     }
 
-    fn credit_speaker(&mut self) {
+    /// The records that a dialect makes of a text on its own, as of a trace that a report quotes.
+    pub fn reread(&self, mut dialect: impl Dialect, text: &str) -> Vec<Record> {
+        let mut out = Out::new(self.folders.clone());
+        out.source.entered.clone_from(&self.source.entered);
+        for (line, number) in text.lines().zip(1..) {
+            dialect.read(&Line::new(line, number), &mut out);
+        }
+        dialect.finish(&mut out);
+        out.ready
+    }
+
+    /// A report's count, which may be that of a run that the output has counted too.
+    pub(crate) fn tests_reported(&mut self, count: TestCount) {
+        let runs = self.runs();
+        (runs.count, runs.is_report) = (Some(runs.count.unwrap_or_default() + count), true);
+    }
+
+    pub(crate) fn is_in_report(&self) -> bool {
+        self.source.is_report || self.report_file.is_some()
+    }
+
+    /// Those that wait for the exit status too.
+    pub(crate) fn errors_so_far(&self) -> u64 {
+        self.seen.errors + self.waiting.as_ref().map_or(0, Vec::len) as u64
+    }
+
+    pub(crate) fn workspace(&self) -> &Workspace {
+        self.workspace.get_or_init(|| Workspace::at(&self.folders.root))
+    }
+
+    pub(crate) fn sources(&self) -> &Sources {
+        self.sources.get_or_init(|| Sources::under(&self.folders.root))
+    }
+
+    /// Reports in the name of one of the dialect's formats.
+    pub(crate) fn speak_as(&mut self, format: &'static str, report: impl FnOnce(&mut Out)) {
+        self.credit_speaker();
+        let dialect = std::mem::replace(&mut self.speaker, format);
+        report(self);
+        self.speaker = dialect;
+    }
+
+    pub(crate) fn credit_speaker(&mut self) {
+        self.is_recognised = true;
         if !self.reporters.iter().rev().any(|&name| std::ptr::eq(name, self.speaker)) {
             self.reporters.push(self.speaker);
         }

@@ -5,6 +5,8 @@
 //! web-1  | text                          docker compose, foreman
 //! web:build: text                        turbo
 //! packages/web build: text               pnpm -r
+//! web: text                              nx
+//! web build: text                        bun run --filter
 //! [web] text                             concurrently
 //! #12 3.456 text                         docker build
 //! ```
@@ -21,13 +23,14 @@ pub fn without_timestamp(line: &str) -> &str {
 }
 
 /// The name of the process that printed the line, and what it printed.
-pub fn split_label(line: &str) -> Option<(&str, &str)> {
+pub fn split_label(line: &str, is_package: impl Fn(&str) -> bool) -> Option<(&str, &str)> {
     match line.as_bytes().first()? {
         b'[' => bracket_label(line),
         b'#' => build_step_label(line),
         b'a'..=b'z' | b'A'..=b'Z' | b'@' => {
             let (word, rest) = line.split_at(word_length(line));
-            compose_label(word, rest).or_else(|| turbo_label(line, word, rest)).or_else(|| pnpm_label(word, rest))
+            let by_shape = compose_label(word, rest).or_else(|| turbo_label(line, word, rest));
+            by_shape.or_else(|| pnpm_label(word, rest)).or_else(|| package_label(word, rest, is_package))
         }
         _ => None,
     }
@@ -104,6 +107,13 @@ fn pnpm_label<'a>(folder: &'a str, rest: &'a str) -> Option<(&'a str, &'a str)> 
     (folder.contains('/') && !folder.contains('.')).then_some((folder, text))
 }
 
+/// Any program may start a line so, which is why the word must be known for a package's name.
+fn package_label<'a>(name: &'a str, rest: &'a str, is_package: impl Fn(&str) -> bool) -> Option<(&'a str, &'a str)> {
+    let text = rest.strip_prefix(':').map_or_else(|| after_task(rest.strip_prefix(' ')?), after_space)?;
+    let is_scoped = name.starts_with('@') && name.contains('/') && !name.contains('.');
+    (is_scoped || is_package(name)).then_some((name, text))
+}
+
 fn bracket_label(line: &str) -> Option<(&str, &str)> {
     let in_name = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"_-:".contains(byte);
     let (name, rest) = line[1..].split_at(line[1..].bytes().take(LONGEST_LABEL).take_while(in_name).count());
@@ -140,11 +150,13 @@ mod tests {
 
     #[test]
     fn labels() {
-        assert_eq!(split_label("web-1  |   x"), Some(("web-1", "  x")));
-        assert_eq!(split_label("@shop/web:test:unit:"), Some(("@shop/web:test:unit:", "")));
-        assert_eq!(split_label("packages/web build: x"), Some(("packages/web", "x")));
-        assert_eq!(split_label("[0] x"), Some(("0", "x")));
-        assert_eq!(split_label("#12 3.456 x"), Some(("#12", "x")));
+        assert_eq!(split_label("web-1  |   x", |name| name == "web"), Some(("web-1", "  x")));
+        assert_eq!(split_label("@shop/web:test:unit:", |name| name == "web"), Some(("@shop/web:test:unit:", "")));
+        assert_eq!(split_label("packages/web build: x", |name| name == "web"), Some(("packages/web", "x")));
+        assert_eq!(split_label("web: x", |name| name == "web"), Some(("web", "x")));
+        assert_eq!(split_label("web build: x", |name| name == "web"), Some(("web", "x")));
+        assert_eq!(split_label("[0] x", |name| name == "web"), Some(("0", "x")));
+        assert_eq!(split_label("#12 3.456 x", |name| name == "web"), Some(("#12", "x")));
     }
 
     #[test]
@@ -154,6 +166,7 @@ mod tests {
             "12 | x",
             "stdout | a.test.js > adds",
             "Makefile:12: x",
+            "make: x",
             "a.py:error: x",
             "tests::adds: x",
             "WARNING:root: x",
@@ -161,7 +174,7 @@ mod tests {
             "#0 /a.php(3): f()",
             "bin/run line: 3",
         ] {
-            assert_eq!(split_label(line), None, "{line}");
+            assert_eq!(split_label(line, |name| name == "web"), None, "{line}");
         }
     }
 }

@@ -1,23 +1,22 @@
 //! Run mode: runs a command, parses both its streams, and lets its exit status have the last word.
 
-use std::collections::VecDeque;
 use std::io::{ErrorKind, Write};
+use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
 use common::child::{Cancel, Ending, Job};
 use common::collector::Collector;
 use common::outcome::TestOutcome;
-use common::{Record, input, steady, text};
+use common::{Record, Severity, paths};
 
 use crate::ask::{Asked, Question};
 use crate::parser::Ended;
-use crate::{Dialects, Folders, Parser, Summary, prefix, status};
+use crate::reports::files::{self, Awaited};
+use crate::tail::Tail;
+use crate::{Dialects, Folders, Parser, Reading, Summary, status};
 
 pub const DEFAULT_LIMIT: Duration = Duration::from_secs(30 * 60);
-const TAIL_KEPT: usize = 16 * 1024;
-const TAIL_LINES: usize = 20;
-const TAIL_SHOWN: usize = 1500;
 
 pub struct Run {
     pub command: Command,
@@ -62,23 +61,35 @@ impl Run {
 
     /// `log` gets the command's own output. A failure to write it does not stop the command.
     pub fn collect(self, dialects: Dialects, log: &mut dyn Write) -> (Vec<Record>, Outcome) {
-        let Tested { records, outcome, .. } = self.collect_with(dialects, None, log);
+        let Tested { records, outcome, .. } = self.collect_with(dialects, None, &Reading::default(), log);
         (records, outcome)
     }
 
     /// The same, with each test's outcome: from the output, and from the answers to `questions`.
-    pub fn collect_tests(self, dialects: Dialects, questions: &[Question], log: &mut dyn Write) -> Tested {
-        self.collect_with(dialects, Some(questions), log)
+    pub fn collect_tests(
+        self,
+        dialects: Dialects,
+        questions: &[Question],
+        reading: &Reading,
+        log: &mut dyn Write,
+    ) -> Tested {
+        self.collect_with(dialects, Some(questions), reading, log)
     }
 
     /// A command that does not succeed always gives an error record.
     pub fn stream(self, dialects: Dialects, on_event: impl FnMut(Event)) -> Outcome {
-        self.stream_with(dialects, None, on_event).0
+        self.stream_with(dialects, None, &Reading::default(), on_event).0
     }
 
-    fn collect_with(self, dialects: Dialects, questions: Option<&[Question]>, log: &mut dyn Write) -> Tested {
+    fn collect_with(
+        self,
+        dialects: Dialects,
+        questions: Option<&[Question]>,
+        reading: &Reading,
+        log: &mut dyn Write,
+    ) -> Tested {
         let (mut collector, shown) = (Collector::default(), self.shown.clone());
-        let (outcome, tests) = self.stream_with(dialects, questions, |event| match event {
+        let (outcome, tests) = self.stream_with(dialects, questions, reading, |event| match event {
             Event::Record(record) => collector.add(record),
             Event::Output(bytes) => drop(log.write_all(bytes)),
             Event::Pause => {}
@@ -91,54 +102,46 @@ impl Run {
         self,
         dialects: Dialects,
         questions: Option<&[Question]>,
+        reading: &Reading,
         mut on_event: impl FnMut(Event),
     ) -> (Outcome, Option<Vec<TestOutcome>>) {
         let Run { mut command, shown, folders, limit, cancel, expected_status } = self;
-        let root = format!("{}/", folders.root.display());
+        let root = folders.root.clone();
         let asked = questions.and_then(|questions| Asked::of(&mut command, &shown, &folders.root, questions));
         let mut parser = Parser::for_command(dialects, folders, &shown);
         parser.want_outcomes(questions.is_some());
-        let mut tail = VecDeque::new();
+        parser.add_patterns(&reading.patterns);
+        let folder = paths::current_dir().join(command.get_current_dir().unwrap_or(Path::new("")));
+        let awaited: Vec<Awaited> = reading.reports.iter().map(|pattern| Awaited::new(pattern, &folder)).collect();
+        let mut tail = Tail::default();
         let job = Job { merge_streams: true, watchdog: true, cancel, ..Job::new(command, limit) };
         let ending = job.run(|_, bytes| {
             on_event(Event::Output(bytes));
             parser.feed(bytes, |record| on_event(Event::Record(record)));
             on_event(Event::Pause);
-            tail.extend(&bytes[bytes.len().saturating_sub(TAIL_KEPT)..]);
-            tail.drain(..tail.len().saturating_sub(TAIL_KEPT));
+            tail.add(bytes);
         });
         let succeeded = matches!(ending, Ok(Ending::Exited(status)) if status == expected_status);
         let answers = asked.as_ref().map(Asked::answers);
-        let Ended { mut summary, seen, tests } =
-            parser.finish_command(succeeded, answers.as_deref(), |record| on_event(Event::Record(record)));
+        let (reports, unwritten) = files::written(&awaited);
+        let Ended { mut summary, seen, tests, .. } =
+            parser.finish_command(succeeded, answers.as_deref(), &reports, |record| on_event(Event::Record(record)));
         let last_word = match &ending {
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 Some(Record::tool_error(format!("cannot run `{shown}`: command not found; install it, or mend PATH")))
             }
             Err(error) => Some(Record::tool_error(format!("cannot run `{shown}`: {error}"))),
             Ok(_) if succeeded => None,
-            Ok(ending) => status::failure_after(*ending, seen).map(|(severity, code)| {
-                let tail = steady_tail(tail.make_contiguous(), &root);
-                let separator = if tail.is_empty() { "" } else { ":\n" };
-                Record::new(severity, code, format!("`{shown}` {ending}{separator}{tail}"))
-            }),
+            Ok(ending) => status::failure_after(*ending, seen)
+                .map(|(severity, code)| Record::new(severity, code, tail.after(&format!("`{shown}` {ending}"), &root))),
         };
-        if let Some(record) = last_word {
+        // Tests that did not compile write no report, and that has been said.
+        let is_explained = seen.masking || seen.blind || last_word.iter().any(|it| it.severity == Severity::FatalTool);
+        let unwritten = unwritten.into_iter().filter(|_| !is_explained).map(Record::tool_error);
+        for record in last_word.into_iter().chain(unwritten.inspect(|_| summary.blind = true)) {
             summary.errors += 1;
             on_event(Event::Record(record));
         }
         (Outcome { ending: ending.ok(), summary }, tests)
     }
-}
-
-/// The last lines, without what changes from run to run, so that the same failure is the same record.
-fn steady_tail(bytes: &[u8], root: &str) -> String {
-    let mut lines = Vec::new();
-    for raw in input::decode(bytes).lines().rev().filter(|line| !line.trim().is_empty()).take(TAIL_LINES) {
-        let line = text::as_displayed(raw);
-        let line = prefix::without_timestamp(line.trim_end());
-        lines.push(steady::scrub(&if root == "//" { line.to_owned() } else { line.replace(root, "") }).into_owned());
-    }
-    lines.reverse();
-    text::tail(&lines.join("\n"), TAIL_SHOWN).to_owned()
 }

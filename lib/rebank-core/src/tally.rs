@@ -27,6 +27,7 @@ pub struct Runs {
     pub count: Option<TestCount>,
     /// Some run gave no count, so the sum of the others would mislead.
     pub uncounted: bool,
+    pub is_report: bool,
 }
 
 /// What the records so far can account for.
@@ -67,6 +68,13 @@ impl Runs {
         };
         Some(Record::new(Severity::FatalTool, code::NO_TESTS, message))
     }
+}
+
+/// Takes out a report's count if the usual output has the same. A linter's report of no tests says nothing beside a run.
+pub fn drop_repeats(runs: &mut Vec<Runs>) {
+    let told: Vec<_> = runs.iter().filter(|runs| !runs.is_report).map(|runs| runs.total().map(|it| it.ran)).collect();
+    let is_repeat = |ran: u64| told.contains(&Some(ran)) || (ran == 0 && !told.is_empty());
+    runs.retain(|runs| !(runs.is_report && is_repeat(runs.count.unwrap_or_default().ran)));
 }
 
 pub fn cut_short(runner: &str) -> Record {

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 
 use common::outcome::TestOutcome;
 
+use crate::reports::twice;
+
 /// In bytes: about a million tests. A part of the outcomes would mislead, so past this all are unknown.
 pub const ROOM: usize = 192 * 1024 * 1024;
 const MAX_FOLDERS: usize = 10_000;
@@ -12,6 +14,8 @@ const MAX_FOLDERS: usize = 10_000;
 pub struct Told {
     /// Each run's, under the name of its runner's dialect.
     pub runs: Vec<(&'static str, Vec<TestOutcome>)>,
+    /// Each report's.
+    pub reported: Vec<Vec<TestOutcome>>,
     /// Every folder that the output was seen to enter.
     pub folders: HashSet<String>,
     bytes: usize,
@@ -31,7 +35,8 @@ impl Told {
     }
 
     pub fn into_outcomes(self) -> Option<Vec<TestOutcome>> {
-        let is_known = !self.runs.is_empty() && self.bytes <= ROOM;
-        is_known.then(|| self.runs.into_iter().flat_map(|(_, tests)| tests).collect())
+        let is_known = !(self.runs.is_empty() && self.reported.is_empty()) && self.bytes <= ROOM;
+        let told = self.runs.into_iter().flat_map(|(_, tests)| tests).collect();
+        is_known.then(|| twice::joined(told, self.reported))
     }
 }

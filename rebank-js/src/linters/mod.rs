@@ -3,12 +3,13 @@
 mod biome;
 mod eslint;
 mod findings;
+pub mod json;
 mod one_line;
 mod oxlint;
 mod prettier;
 
 pub use biome::Biome;
-pub use eslint::Eslint;
+pub use eslint::{Eslint, finding as eslint_finding};
 pub use findings::ErrorCount;
 pub use one_line::OneLine;
 pub use oxlint::Oxlint;

@@ -17,7 +17,8 @@
 
 use common::outcome::Outcome;
 use common::{Record, Severity, code};
-use rebank_core::{Claim, Dialect, Line, Out, Spot};
+use rebank_core::{Claim, Dialect, Line, Out, Runner, Spot};
+use reports::json::Format;
 
 use super::ledger::{Counts, Ledger, found_no_tests};
 use super::tree::Tree;
@@ -106,6 +107,14 @@ impl Dialect for Jest {
         let id = id.collect::<Vec<_>>().join(" › ");
         let record = thrown.as_test_failure(&id, file.map(|file| Spot::file(file.to_owned())), out);
         self.ledger.failed_test(&id, record, out);
+    }
+
+    fn json(&self) -> &'static [&'static Format] {
+        &[&crate::reported::jest::FORMAT]
+    }
+
+    fn runner(&self) -> Option<&'static dyn Runner> {
+        Some(&crate::reported::JavaScript)
     }
 }
 

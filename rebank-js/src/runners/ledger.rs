@@ -93,7 +93,7 @@ impl Counts {
             let count = match words.split_whitespace().next() {
                 Some("passed" | "expected") => &mut counts.passed,
                 Some("failed") => &mut counts.failed,
-                Some("skipped" | "todo" | "pending") => &mut counts.skipped,
+                Some("skipped" | "todo" | "pending" | "ignored") => &mut counts.skipped,
                 _ => continue,
             };
             *count += u64::from(number);

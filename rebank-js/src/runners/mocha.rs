@@ -11,6 +11,7 @@
 //! ```
 
 use rebank_core::{Claim, Dialect, Line, Out, Spot, leading_number};
+use reports::json::Format;
 
 use super::ledger::{Counts, Ledger};
 use super::mocha_opening::Opening;
@@ -101,6 +102,10 @@ impl Dialect for Mocha {
             self.ledger.close(Counts { failed, ..counts }, 0, out);
             self.listed = 0;
         }
+    }
+
+    fn json(&self) -> &'static [&'static Format] {
+        &[&crate::reported::mocha::FORMAT]
     }
 }
 

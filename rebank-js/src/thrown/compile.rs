@@ -53,7 +53,7 @@ impl Thrown {
             Some(count) if count.starts_with("Parse failed with ") => lines.next()?,
             Some(said) => said,
             None if said.starts_with("Failed to parse source for import analysis") => said,
-            None => self.top_frame.as_ref().filter(|frame| frame.contains("shared/parseAst.js")).map(|_| said)?,
+            None => self.is_from("shared/parseAst.js").then_some(said)?,
         };
         let named =
             lines.find_map(|line| Place::whole(line.strip_prefix("At file: ").or(line.strip_prefix("File: "))?));

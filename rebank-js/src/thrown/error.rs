@@ -77,6 +77,11 @@ impl Thrown {
         self.text.starts_with('\'')
     }
 
+    /// Whether the innermost frame's file is called so.
+    pub fn is_from(&self, file: &str) -> bool {
+        self.top_frame.as_ref().is_some_and(|frame| frame.contains(file))
+    }
+
     pub fn has_stack(&self) -> bool {
         self.top_frame.is_some()
     }
@@ -84,8 +89,11 @@ impl Thrown {
     /// The error's type and text, without quoted source.
     pub fn message(&self) -> String {
         let words = Excerpt::find(&self.text).map_or(&*self.text, |excerpt| excerpt.message_with_lead());
-        let is_said =
-            |line: &&str| !line.is_empty() && !is_code_frame(line) && !line.starts_with("(Use `node --trace-");
+        // playwright heads quoted source with its place.
+        let is_place =
+            |line: &str| line.strip_prefix("at ").and_then(Place::whole).is_some_and(|at| source::is_script(at.file));
+        let is_aside = |line: &str| is_code_frame(line) || is_place(line) || line.starts_with("(Use `node --trace-");
+        let is_said = |line: &&str| !line.is_empty() && !is_aside(line);
         let lines: Vec<&str> = words.lines().map(str::trim).filter(is_said).collect();
         let longest = MAX_MESSAGE.max(lines.first().map_or(0, |first| first.len()));
         text::cut(&lines.join("\n"), longest).into_owned()

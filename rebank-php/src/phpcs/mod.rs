@@ -1,4 +1,4 @@
-//! PHP_CodeSniffer's tables: the full, code and summary reports. `lines` reads the others.
+//! PHP_CodeSniffer's tables: the full, code and summary reports. The others are line formats.
 //!
 //! ```text
 //! FILE: src/User.php
@@ -11,15 +11,26 @@
 //! ----------------------------------------------------------------------
 //! ```
 
-mod lines;
+pub mod lines;
 mod paths;
 
 use common::{Record, Severity};
+use rebank_core::formats::Keys;
 use rebank_core::{Claim, Dialect, Line, Out, leading_number, trailing_number};
+use reports::json::Format;
 
 use paths::CutPaths;
 
 const LONGEST_MESSAGE: usize = 3000;
+
+const JSON: Format = Format {
+    name: "phpcs JSON",
+    signs: &[&["totals.errors", "totals.fixable"]],
+    parts: &["files"],
+    start: || {
+        Keys::new(["", "/line", "/column", "/type", "/source", "/message"]).by_file().listed_in("/messages").reader()
+    },
+};
 
 #[derive(Default)]
 pub struct Phpcs {
@@ -72,6 +83,10 @@ impl Dialect for Phpcs {
             self.has_rows = true;
             out.emit(lines::finding(severity, &text).at(&*self.file, Some(line), None));
         }
+    }
+
+    fn json(&self) -> &'static [&'static Format] {
+        &[&JSON]
     }
 }
 

@@ -17,11 +17,13 @@
 //! ```
 
 mod entry;
+mod reported;
 mod words;
 
 use common::Record;
 use common::outcome::Outcome;
-use rebank_core::{Claim, Dialect, Line, Listing, Out, leading_number};
+use rebank_core::{Claim, Dialect, Line, Listing, Out, Runner, leading_number};
+use reports::json::Format;
 
 use entry::{Entry, Kind};
 use words::Totals;
@@ -112,6 +114,14 @@ impl Dialect for Phpunit {
             }
             _ => {}
         }
+    }
+
+    fn json(&self) -> &'static [&'static Format] {
+        &[&crate::pao::FORMAT]
+    }
+
+    fn runner(&self) -> Option<&'static dyn Runner> {
+        Some(&reported::Php)
     }
 }
 

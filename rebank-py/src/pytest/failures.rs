@@ -1,7 +1,7 @@
 //! Joins each failure's report to its id. A report has the place and the whole message, but only the summary at the
 //! end has the id, so reports wait for it.
 
-use common::{Record, Severity};
+use common::Record;
 use rebank_core::{Out, Owner, Place};
 
 use super::lines::{Counts, Kind, Named, name_start};
@@ -27,11 +27,7 @@ impl Failures {
     pub fn add_section(&mut self, kind: Kind, heading: &str, section: &Section, out: &mut Out) {
         let (stack, what) = (&section.stack, section.what());
         if let Some(module) = heading.strip_prefix("ERROR collecting ") {
-            let mut record = stack.load_error(module, what, out);
-            if record.severity != Severity::FatalSyntax && stack.best.owner() <= Some(Owner::Library) {
-                record = record.at(out.path(module), None, None);
-            }
-            self.syntax_errors.emit(record, out);
+            self.syntax_errors.emit(section.load_error(module, what, out), out);
             self.errors.reported += 1;
             // It has been reported, but its line in the summary is still to come.
             return self.errors.push(Report { heading, ..Report::default() });
@@ -124,7 +120,7 @@ impl Failures {
     }
 }
 
-fn failure(id: &str, what: &str) -> Record {
+pub fn failure(id: &str, what: &str) -> Record {
     // pytest leaves the type out for a plain assertion.
     if what.starts_with("assert ") {
         return Record::test_failure(id, &["AssertionError: ", what].concat());

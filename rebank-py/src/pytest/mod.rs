@@ -16,12 +16,13 @@
 mod failures;
 mod lines;
 mod outcomes;
+mod reported;
 mod reports;
 mod run;
 mod section;
 mod trouble;
 
-use rebank_core::{Claim, Dialect, Line, Out};
+use rebank_core::{Claim, Dialect, Line, Out, Runner};
 
 use run::Run;
 use trouble::Trouble;
@@ -75,5 +76,9 @@ impl Dialect for Pytest {
         if let Some(run) = self.run.take() {
             run.finish(out);
         }
+    }
+
+    fn runner(&self) -> Option<&'static dyn Runner> {
+        Some(&reported::Python)
     }
 }

@@ -9,6 +9,7 @@
 //! shop/stock.py:5: KeyError
 //! ```
 
+use common::{Record, Severity};
 use rebank_core::{Line, Out, Owner, Place};
 
 use crate::stack::{self, Frame, Stack};
@@ -65,6 +66,13 @@ impl Section {
 
     pub fn what(&self) -> &str {
         [&self.stack.exception, &self.marked, &self.plain].into_iter().find(|said| !said.is_empty()).map_or("", |s| s)
+    }
+
+    /// For a test file that could not be collected.
+    pub fn load_error(&self, module: &str, what: &str, out: &mut Out) -> Record {
+        let record = self.stack.load_error(module, what, out);
+        let is_placed = record.severity == Severity::FatalSyntax || self.stack.best.owner() > Some(Owner::Library);
+        if is_placed { record } else { record.at(out.path(module), None, None) }
     }
 
     pub fn has_exception(&self) -> bool {

@@ -10,6 +10,7 @@
 
 use common::{Record, Severity};
 use rebank_core::{Claim, Dialect, Line, Out, Place, Spot};
+use reports::json::Format;
 
 use super::shellcheck;
 
@@ -64,6 +65,10 @@ impl Dialect for Gnu {
             out.emit_unless_succeeded(record);
         }
         Claim::Line
+    }
+
+    fn json(&self) -> &'static [&'static Format] {
+        super::json::FORMATS
     }
 }
 

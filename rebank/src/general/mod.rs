@@ -2,6 +2,7 @@
 
 mod c_driver;
 mod gnu;
+mod json;
 mod shellcheck;
 
 use rebank_core::DialectKind;

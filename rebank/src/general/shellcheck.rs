@@ -7,9 +7,25 @@
 //! ```
 
 use common::{Record, Severity};
+use rebank_core::formats::{Found, Keys};
 use rebank_core::{Claim, Dialect, Line, Out, trailing_number};
+use reports::json::Format;
 
 const TAB_STOP: usize = 8;
+
+/// `-f json` and `-f json1`.
+const JSON: Format = Format {
+    name: "shellcheck JSON",
+    signs: &[&["[].file", "[].endColumn", "[].level"], &["comments[].file", "comments[].endColumn"]],
+    parts: &["[]", "comments[]"],
+    start: || {
+        let judge = |found: &mut Found| {
+            found.code.insert_str(0, "SC");
+            Some(found.record_as(severity(&found.severity, &found.code)))
+        };
+        Keys::new(["/file", "/line", "/column", "/level", "/code", "/message"]).judged_by(judge).reader()
+    },
+};
 
 #[derive(Default)]
 pub struct Shellcheck(Option<Quote>);
@@ -41,6 +57,10 @@ impl Dialect for Shellcheck {
         };
         self.0 = Some(Quote { file: out.path(file), line: number, source: None, expects_fix: false });
         Claim::Block
+    }
+
+    fn json(&self) -> &'static [&'static Format] {
+        &[&JSON]
     }
 }
 

@@ -100,7 +100,10 @@ struct Problem {
 impl Dialect for Build {
     fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
         if let Some(open) = &mut self.open {
-            let is_detail = line.text.starts_with('\t') && super::test::package_line(line.text).is_none();
+            // A linter quotes the source under its finding.
+            let is_linters = self.section.is_none() && !split_linter(open.message.text()).1.is_empty();
+            let is_detail =
+                line.text.starts_with('\t') && !is_linters && super::test::package_line(line.text).is_none();
             if is_detail || (open.spot.is_none() && open.message.text().ends_with(':') && !line.is_blank()) {
                 open.message.push(line.text);
                 self.section.iter_mut().for_each(|(last, _)| *last = line.number);
@@ -144,7 +147,8 @@ impl Build {
             return false;
         }
         let says = |words: &[&str]| words.iter().any(|words| message.contains(words));
-        let is_fatal = stopped_vet || says(&LOADERS_WORDS) || (by_vet == Some(false) && !says(&VETS_WORDS));
+        let stopped_linter = stopped_vet || message.ends_with(" (typecheck)") || message.ends_with(" (compile)");
+        let is_fatal = stopped_linter || says(&LOADERS_WORDS) || (by_vet == Some(false) && !says(&VETS_WORDS));
         self.section = by_vet.map(|by_vet| (line.number, by_vet));
         if message != "too many errors" {
             let severity = if is_fatal { Severity::FatalSyntax } else { Severity::Error };

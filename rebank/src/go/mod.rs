@@ -3,7 +3,9 @@
 mod ask;
 mod build;
 mod crash;
+mod gotestsum;
 mod package;
+mod reported;
 mod test;
 
 use rebank_core::DialectKind;
@@ -11,4 +13,4 @@ use rebank_core::DialectKind;
 pub use ask::ask;
 
 pub const DIALECTS: &[DialectKind] =
-    &[DialectKind::of::<build::Build>("go build"), DialectKind::of::<test::GoTest>("go test")];
+    &[DialectKind::of::<build::Build>("go build"), DialectKind::of::<gotestsum::MaybeWrapped>("go test")];

@@ -69,8 +69,12 @@ impl Package {
         if result != "FAIL" {
             return;
         }
-        // A test that fails through its subtests is no problem of its own. It is printed just before the first.
+        // A test that fails through its subtests is no problem of its own. It is printed just before the first or, in
+        // JSON, after the last.
         self.failures.pop_if(|(parent, _)| is_subtest(test, parent));
+        if self.failures.iter().any(|(failed, _)| is_subtest(failed, test)) {
+            return;
+        }
         if self.failures.len() == MAX_KEPT {
             self.report_failures(None, out);
         }
@@ -149,7 +153,7 @@ impl Package {
     }
 }
 
-fn is_subtest(test: &str, parent: &str) -> bool {
+pub fn is_subtest(test: &str, parent: &str) -> bool {
     test.strip_prefix(parent).is_some_and(|rest| rest.starts_with('/'))
 }
 

@@ -76,6 +76,13 @@ impl Dialect for GoTest {
 }
 
 impl GoTest {
+    /// Drops a run that will get no last line.
+    pub fn abandon(&mut self, out: &mut Out) {
+        if std::mem::take(self).package.is_some() {
+            out.tests_aborted();
+        }
+    }
+
     fn read_in_package(&mut self, line: &Line, out: &mut Out) -> Claim {
         let text = line.text;
         if let Some(test) = turn_line(text) {
@@ -94,9 +101,6 @@ impl GoTest {
             self.has_ended = true;
             self.package(out).has_failed = text == "FAIL";
         } else {
-            if text.starts_with("{\"Time\":") && text.contains(r#""Action":"fail""#) {
-                out.note_failure("`go test -json` reports a failure; leave out -json for the details");
-            }
             self.last_words.clear();
             self.last_words.push_str(&line.trimmed[..line.trimmed.floor_char_boundary(MAX_LAST_WORDS)]);
             let Some(package) = &mut self.package else { return Claim::No };

@@ -2,6 +2,7 @@
 
 mod ask;
 mod cargo;
+mod json;
 mod libtest;
 mod lints;
 mod nextest;

@@ -14,8 +14,10 @@
 
 use std::collections::HashSet;
 
+use common::Record;
 use common::outcome::Outcome;
-use rebank_core::{Claim, Dialect, Line, Listing, Out, leading_number};
+use rebank_core::{Claim, Dialect, Line, Listing, Naming, Out, Runner, leading_number};
+use reports::Test;
 
 use super::panic::TestOutput;
 use crate::evidence::{count_of, unnamed_failures};
@@ -82,6 +84,10 @@ impl Dialect for Nextest {
             out.emit(unnamed_failures("nextest", unnamed));
         }
     }
+
+    fn runner(&self) -> Option<&'static dyn Runner> {
+        Some(&Reported)
+    }
 }
 
 impl Nextest {
@@ -131,6 +137,20 @@ impl Run {
                 self.reported.insert(test);
             }
         }
+    }
+}
+
+struct Reported;
+
+impl Runner for Reported {
+    fn naming(&self, runner: &str, test: &Test, _out: &Out) -> Option<Naming> {
+        (runner == "nextest-run").then(|| Naming::new(&[&test.group], " ", None))
+    }
+
+    fn explain(&self, id: &str, _file: Option<&str>, test: &Test, out: &mut Out) -> Option<Vec<Record>> {
+        let mut output = test.trace.contains(" panicked at ").then(TestOutput::default)?;
+        test.trace.lines().for_each(|line| output.read(line, out));
+        Some(vec![output.record(id, &test.message, out)])
     }
 }
 

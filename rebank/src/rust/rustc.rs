@@ -16,6 +16,7 @@ use std::hash::BuildHasher;
 
 use common::{Record, Severity, text};
 use rebank_core::{Claim, Dialect, Line, Out, Owner, Place, Spot, leading_number};
+use reports::json::Format;
 
 use super::lints::{self, Lints};
 use crate::evidence::{Excerpt, placed};
@@ -97,6 +98,10 @@ impl Dialect for Rustc {
         if let Some(diagnostic) = self.open.take() {
             self.report(diagnostic, false, out);
         }
+    }
+
+    fn json(&self) -> &'static [&'static Format] {
+        &[&super::json::CARGO, &super::json::RUSTC]
     }
 }
 

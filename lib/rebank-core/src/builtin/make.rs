@@ -27,13 +27,13 @@ impl Dialect for Make {
         };
         if let Some(folder) = words.strip_prefix("Entering directory ") {
             let base = base_of(folder, out);
-            out.entered.truncate(MAX_DEPTH);
+            out.source.entered.truncate(MAX_DEPTH);
             out.enter(base);
         } else if let Some(folder) = words.strip_prefix("Leaving directory ") {
             // Under `-j`, folders are left in any order.
             let base = base_of(folder, out);
-            if let Some(at) = out.entered.iter().rposition(|entered| *entered == base) {
-                out.entered.remove(at);
+            if let Some(at) = out.source.entered.iter().rposition(|entered| *entered == base) {
+                out.source.entered.remove(at);
             }
         } else if could_not_run(words) {
             // The shell may have said the same a line earlier.

@@ -1,4 +1,4 @@
-//! npm and pnpm: the package whose script starts, and a script that could not run or that failed.
+//! npm, pnpm, bun and nx: the package whose script starts, and a script that could not run or that failed.
 //!
 //! ```text
 //! > api@1.0.0 build
@@ -8,7 +8,6 @@
 
 use common::Record;
 
-use super::workspace;
 use crate::folders::is_absolute;
 use crate::{Claim, Dialect, Line, Out};
 
@@ -38,6 +37,10 @@ impl Dialect for Npm {
         if line.text.is_empty() {
             self.blank_line = Some(line.number);
         }
+        if is_failed_task(line.text) {
+            out.note_failure(line.trimmed);
+            return Claim::Line;
+        }
         let Some(rest) = line.text.strip_prefix("npm ") else { return Claim::No };
         let Some(words) = rest.strip_prefix("error").or_else(|| rest.strip_prefix("ERR!")) else { return Claim::No };
         if COULD_NOT_RUN.iter().any(|start| words.trim_start().starts_with(start)) {
@@ -62,12 +65,13 @@ impl Npm {
         let id = id.filter(|(name, version)| !name.is_empty() && !version.starts_with(|c: char| !c.is_ascii_digit()));
         let folder = match (id, words.next(), words.next()) {
             (Some(_), Some(_), Some(folder)) if is_absolute(folder) => Some(out.folders.base(folder)),
-            (Some((name, _)), Some(_), None) => workspace::folder_of_package(&out.folders.root, name),
+            (Some((name, _)), Some(_), None) => out.workspace().folder_of_package(name),
             (None, None, _) if self.blank_line == Some(number - 1) => self.folder_of_unversioned(header, out),
+            (None, Some("run"), Some(task)) if header.starts_with("nx ") => out.workspace().folder_of_label(task),
             _ => return Claim::No,
         };
-        if self.entered.take().is_some_and(|folder| out.entered.last() == Some(&folder)) {
-            out.entered.pop();
+        if self.entered.take().is_some_and(|folder| out.source.entered.last() == Some(&folder)) {
+            out.source.entered.pop();
         }
         self.last_script = header.rsplit(' ').next().unwrap_or(header).to_owned();
         (self.entered, self.header_line) = (folder, Some(number));
@@ -77,7 +81,7 @@ impl Npm {
 
     /// npm goes through the packages in order, so it is the next one after the last that has this script.
     fn folder_of_unversioned(&self, script: &str, out: &Out) -> Option<String> {
-        let folders = workspace::unversioned_with_script(&out.folders.root, script);
+        let folders = out.workspace().unversioned_with_script(script);
         let is_next = |folder: &String| Some(folder) > self.entered.as_ref();
         // The root's own script comes first, when it has one.
         let starts_at_root = self.entered.is_none() && self.last_script != script;
@@ -87,5 +91,13 @@ impl Npm {
             .filter(|folder| !folder.is_empty())
             .find(is_next)
             .filter(|_| !(starts_at_root && root_has_it))
+    }
+}
+
+fn is_failed_task(text: &str) -> bool {
+    match text.as_bytes() {
+        [b' ', b'N', b'X', b' ', ..] => text.contains(" Running target") && text.trim_end().ends_with(" failed"),
+        [b'E', b'x', ..] => text.strip_prefix("Exited with code ").is_some_and(|status| status != "0"),
+        _ => false,
     }
 }

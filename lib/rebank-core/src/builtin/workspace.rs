@@ -1,4 +1,4 @@
-//! Finds a package's folder in an npm, yarn or pnpm workspace, since its tools print paths relative to that.
+//! Finds a package's folder in an npm, yarn, pnpm, bun or nx workspace, since its tools print paths relative to that.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,36 +9,51 @@ use serde_json::Value;
 /// `packages/group/name` is as deep as workspaces go in practice.
 const MAX_DEPTH: usize = 3;
 
-/// For turbo's `name:task:` and pnpm's `folder`.
-pub fn folder_of_label(root: &Path, label: &str) -> Option<String> {
-    match label.split_once(':') {
-        Some((package, _)) => folder_of_package(root, package),
-        None => (label.contains('/') && root.join(label).join("package.json").is_file()).then(|| label.to_owned()),
+/// The packages, the nearest first. There is none unless the root is a workspace.
+pub struct Workspace(Vec<Package>);
+
+struct Package {
+    /// Relative to the root, so empty for the root's own.
+    folder: String,
+    manifest: Value,
+}
+
+impl Workspace {
+    pub fn at(root: &Path) -> Workspace {
+        let is_marked = || ["pnpm-workspace.yaml", "nx.json"].iter().any(|name| root.join(name).is_file());
+        let is_workspace = manifest(root).is_some_and(|top| top.get("workspaces").is_some() || is_marked());
+        let top = is_workspace.then(|| vec![root.to_owned()]);
+        let levels = std::iter::successors(top, |level| Some(level.iter().flat_map(|it| subfolders(it)).collect()));
+        let package = |folder: PathBuf| {
+            let manifest = manifest(&folder)?;
+            Some(Package { folder: folder.strip_prefix(root).ok()?.to_string_lossy().into_owned(), manifest })
+        };
+        Workspace(levels.take(MAX_DEPTH + 1).flatten().filter_map(package).collect())
     }
-}
 
-/// The package's folder, relative to the root. `None` for the root's own package.
-pub fn folder_of_package(root: &Path, name: &str) -> Option<String> {
-    let (folder, _) = packages(root).find(|(_, package)| package["name"] == name)?;
-    Some(folder).filter(|folder| !folder.is_empty())
-}
+    pub fn has(&self, name: &str) -> bool {
+        self.folder_of_package(name).is_some()
+    }
 
-/// In order. The root's own folder is empty.
-pub fn unversioned_with_script(root: &Path, script: &str) -> Vec<String> {
-    let fits = |package: &Value| package.get("version").is_none() && package["scripts"].get(script).is_some();
-    let mut folders: Vec<String> = packages(root).filter(|(_, package)| fits(package)).map(|(at, _)| at).collect();
-    folders.sort();
-    folders
-}
+    /// For turbo's `name:task:`, pnpm's `folder`, and the bare name.
+    pub fn folder_of_label(&self, label: &str) -> Option<String> {
+        let is_folder = self.0.iter().any(|package| package.folder == label);
+        self.folder_of_package(label.split(':').next()?).or(is_folder.then(|| label.to_owned()))
+    }
 
-/// The folder and manifest of each package, the nearest first. There is none unless the root is a workspace.
-fn packages(root: &Path) -> impl Iterator<Item = (String, Value)> {
-    let is_workspace = |top: Value| top.get("workspaces").is_some() || root.join("pnpm-workspace.yaml").is_file();
-    let top = manifest(root).is_some_and(is_workspace).then(|| vec![root.to_owned()]);
-    let levels = std::iter::successors(top, |level| Some(level.iter().flat_map(|it| subfolders(it)).collect()));
-    levels.take(MAX_DEPTH + 1).flatten().filter_map(move |folder| {
-        Some((folder.strip_prefix(root).ok()?.to_string_lossy().into_owned(), manifest(&folder)?))
-    })
+    /// `None` for the root's own package.
+    pub fn folder_of_package(&self, name: &str) -> Option<String> {
+        let package = self.0.iter().find(|package| package.manifest["name"] == name)?;
+        Some(package.folder.clone()).filter(|folder| !folder.is_empty())
+    }
+
+    /// In order.
+    pub fn unversioned_with_script(&self, script: &str) -> Vec<String> {
+        let fits = |it: &&Package| it.manifest.get("version").is_none() && it.manifest["scripts"].get(script).is_some();
+        let mut folders: Vec<String> = self.0.iter().filter(fits).map(|package| package.folder.clone()).collect();
+        folders.sort();
+        folders
+    }
 }
 
 fn subfolders(folder: &Path) -> Vec<PathBuf> {
@@ -48,6 +63,8 @@ fn subfolders(folder: &Path) -> Vec<PathBuf> {
     folders.filter(|entry| is_own(&entry.file_name().to_string_lossy())).map(|entry| entry.path()).collect()
 }
 
+/// A project of nx need not be a package.
 fn manifest(folder: &Path) -> Option<Value> {
-    serde_json::from_str(&input::read_text(&folder.join("package.json")).ok()?).ok()
+    let read = |name: &&str| serde_json::from_str(&input::read_text(&folder.join(name)).ok()?).ok();
+    ["package.json", "project.json"].iter().find_map(read)
 }

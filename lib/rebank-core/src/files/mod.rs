@@ -3,9 +3,11 @@
 mod checking;
 mod ignored;
 mod parallel;
+mod script;
 mod toolchain;
-mod walk;
+pub(crate) mod walk;
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use common::Record;
@@ -26,7 +28,7 @@ pub struct Language {
 
 impl Language {
     pub fn owns(&self, file: &Path) -> bool {
-        let extension = file.extension().unwrap_or_default();
+        let extension = file.extension().or_else(|| script::extension(file).map(OsStr::new)).unwrap_or_default();
         self.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
     }
 }
