@@ -5,7 +5,7 @@ use std::path::Path;
 
 use common::cli::VERSION;
 use common::output::fitted;
-use common::{Record, Severity, hash};
+use common::{Record, Severity, hash, paths};
 use serde_json::{Value, json};
 
 use crate::inert;
@@ -31,7 +31,8 @@ fn gnu(records: &[Record], _: &Path) -> String {
     records.iter().map(|record| fitted(record, line) + "\n").collect()
 }
 
-fn github(records: &[Record], _: &Path) -> String {
+fn github(records: &[Record], root: &Path) -> String {
+    let records = for_service(records, root);
     let data = |words: &str| {
         let escaped = words.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
         common::inert::inline(&escaped).into_owned()
@@ -57,7 +58,8 @@ fn github(records: &[Record], _: &Path) -> String {
     records.into_iter().map(|record| fitted(record, annotation) + "\n").collect()
 }
 
-fn sarif(records: &[Record], _: &Path) -> String {
+fn sarif(records: &[Record], root: &Path) -> String {
+    let records = for_service(records, root);
     let result = |record: &Record| {
         let (line, column) = position(record);
         let region = without_nulls(json!({"startLine": line.unwrap_or(1), "startColumn": column}));
@@ -85,7 +87,7 @@ fn rdjsonl(records: &[Record], root: &Path) -> String {
     let mut sources = Sources::under(root);
     let diagnostic = |record| {
         let (line, column) = position(record);
-        let column = column.map(|column| sources.line(record).map_or(column as usize, |it| byte_column(it, column)));
+        let column = column.and_then(|_| sources.byte_column(record));
         let range = line.map(|line| json!({"start": without_nulls(json!({"line": line, "column": column}))}));
         let written = |record: &Record| {
             inert::json(&without_nulls(json!({
@@ -101,7 +103,8 @@ fn rdjsonl(records: &[Record], root: &Path) -> String {
     records.iter().map(diagnostic).collect()
 }
 
-fn gitlab(records: &[Record], _: &Path) -> String {
+fn gitlab(records: &[Record], root: &Path) -> String {
+    let records = for_service(records, root);
     // GitLab merges equal fingerprints, and compares them between branches: so they count repeats, and ignore lines.
     let mut repeats: HashMap<u64, u64> = HashMap::new();
     let issue = |record: &Record| {
@@ -151,9 +154,18 @@ fn level(record: &Record) -> &'static str {
     if record.is_error() { "error" } else { "warning" }
 }
 
-/// A record counts characters; reviewdog counts bytes.
-fn byte_column(line: &str, column: u32) -> usize {
-    column as usize + line.chars().take(column as usize - 1).map(|c| c.len_utf8() - 1).sum::<usize>()
+/// As a CI service wants them, wherever the job ran: paths from the repository's root, and columns in characters.
+fn for_service(records: &[Record], root: &Path) -> Vec<Record> {
+    let real = root.canonicalize().unwrap_or_else(|_| root.to_owned());
+    let repository = real.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&real);
+    let mut sources = Sources::under(root);
+    let from_repository = |file: &str| {
+        let path = paths::normalize(&real.join(file));
+        path.strip_prefix(repository).map_or_else(|_| file.to_owned(), |inside| inside.to_string_lossy().into_owned())
+    };
+    let placed =
+        |record| Record { file: file(record).map(from_repository), column: sources.column(record), ..record.clone() };
+    records.iter().map(placed).collect()
 }
 
 fn uri(path: &str) -> String {

@@ -124,7 +124,8 @@ impl<'a> Page<'a> {
         if self.unquotable.contains(&(&record.file, record.line)) {
             return None;
         }
-        Some(excerpt::quote(self.sources.line(record)?, record.line?, record.column))
+        let column = self.sources.column(record);
+        Some(excerpt::quote(self.sources.line(record)?, record.line?, column))
     }
 
     /// Adds the block's next line, if there is one and it fits.
