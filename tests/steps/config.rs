@@ -104,6 +104,15 @@ fn a_bad_config_is_refused_with_its_cause() {
         rule("comand", "{}"),
         rule("command", r#"{"command": "x", "expectedExit": 1}"#),
         rule("command", r#"{"command": " "}"#),
+        rule("command", r#"{"command": "x", "reports": "a.xml"}"#),
+        rule("command", r#"{"command": "x", "report": 3}"#),
+        rule("command", r#"{"command": "x", "report": ["a.xml", ""]}"#),
+        rule("command", r#"{"command": "x", "patterns": "a"}"#),
+        rule("command", r#"{"command": "x", "patterns": [""]}"#),
+        rule("command", r#"{"command": "x", "patterns": ["(?<file>.*"]}"#),
+        rule("command", r#"{"command": "x", "patterns": ["(?<path>.*)"]}"#),
+        rule("command", r#"{"command": "x", "env": {"BACKPRESSURE_RULE_REPORT": "a.xml"}}"#),
+        rule("custom", r#"{"command": "x", "report": "a.xml"}"#),
         rule("content_pattern", r#"{"pattern": "(?=x)"}"#),
         rule("coverage", r#"{"reportPath": "x", "minCoverage": 101}"#),
         rule("coverage", r#"{"reportPath": "x", "minCoverage": 1, "scope": "line"}"#),
@@ -125,4 +134,32 @@ fn the_config_is_found_from_a_subfolder_and_gates_add_to_it() {
         ["gone", "lib/a.c"]
     );
     project.sh("backpressure check --no-config --gate true").exits(0);
+}
+
+#[test]
+fn a_rules_reports_and_patterns_come_back_from_the_journal() {
+    let pattern = r"^(?<file>\S+) \x00 (?<message>.*)";
+    for (report, globs) in [(json!("a.xml"), &["a.xml"][..]), (json!(["a.xml", "b/*.xml"]), &["a.xml", "b/*.xml"])] {
+        let command = "mkdir -p b; echo '<testsuite><testcase name=\"a\"/></testsuite>' | tee a.xml > b/c.xml";
+        let mut config = json!({"command": command, "env": {"A": "b"}, "report": report, "patterns": [pattern]});
+        let file = json!({"rules": [{"type": "command", "config": config}]}).to_string();
+        let project = Project::repository(&[("backpressure.json", &file)]);
+        project.must("backpressure start && rm backpressure.json && backpressure resume");
+        let state = iterate::Standing::find(project.root(), None).unwrap().unwrap().state;
+        let check = state.settings.rules[0].command().unwrap();
+        assert_eq!(check.reports(), globs);
+        assert_eq!(check.patterns(), [pattern]);
+        config["report"] = json!(globs);
+        assert_eq!(serde_json::to_value(check).unwrap(), config);
+    }
+}
+
+#[test]
+fn a_rules_report_is_not_work_and_needs_no_second_run() {
+    let command = "echo >> ../../runs; echo \"<testsuite><testcase name='a' time='$$'/></testsuite>\" > out.xml";
+    let config = json!({"command": command, "workingDirectory": "lib", "report": "*.xml"});
+    let file = json!({"rules": [{"type": "command", "config": config}]}).to_string();
+    let project = Project::repository(&[("backpressure.json", &file), ("lib/keep", "")]);
+    project.must("backpressure start");
+    assert_eq!(project.read("../runs"), "\n");
 }

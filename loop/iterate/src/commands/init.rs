@@ -4,7 +4,8 @@ use common::cli::{Flag, Spec, Tool};
 use common::{Exit, state};
 
 use super::call::{Call, plainly};
-use crate::config::{FILE_NAME, detect};
+use crate::config::FILE_NAME;
+use crate::config::detect::{self, Guess};
 use crate::problem::Problem;
 
 pub const INIT: Tool = Tool { spec: &SPEC, run: |args| plainly(args, init) };
@@ -13,8 +14,8 @@ const SPEC: Spec = Spec {
     name: "backpressure init",
     summary: "write backpressure.json from the project's own scripts and tools",
     usage: &["[--force]"],
-    details: "Reads package.json, pyproject.toml, composer.json, Cargo.toml and go.mod in this folder, or failing\n\
-        those the Makefile, and writes a rule for each checker that the project uses. It runs none of them.",
+    details: "Reads the manifests and the checkers' settings in this folder, or failing those the Makefile. It writes\n\
+        a rule for each checker that the project has configured, and names what it left out. It runs none of them.",
     flags: &[&[Flag::switch("force", "Replace a backpressure.json that is there")]],
     examples: &["backpressure init && backpressure check"],
 };
@@ -25,10 +26,12 @@ fn init(call: &mut Call) -> Result<Exit, Problem> {
     if file.exists() && !call.args.has("force") {
         return Err(format!("{FILE_NAME} is already here; --force replaces it").into());
     }
-    let rules = detect::rules(&call.here)?;
+    let Guess { rules, left_out } = detect::guess(&call.here)?;
+    let left_out: String = left_out.iter().map(|line| format!("\n  {line}")).collect();
+    let left_out = if left_out.is_empty() { left_out } else { format!("\nLeft out:{left_out}") };
     if rules.is_empty() {
         let remedy = "write the file by hand, or give `run` and `check` a --gate CMD";
-        return Err(format!("found no checks in {}; {remedy}", detect::MANIFESTS).into());
+        return Err(format!("found no checks in {}; {remedy}{left_out}", detect::MANIFESTS).into());
     }
     let config = serde_json::json!({ "rules": rules });
     state::write_atomically(&file, format!("{config:#}\n").as_bytes())
@@ -37,5 +40,6 @@ fn init(call: &mut Call) -> Result<Exit, Problem> {
     for rule in &rules {
         call.print(&format!("  {}: {}", rule.name, rule.command().map_or("", |check| &check.command)));
     }
+    left_out.lines().skip(1).for_each(|line| call.print(line));
     Ok(Exit::Pass)
 }

@@ -60,7 +60,7 @@ pub struct PhaseConfig {
     #[serde(default)]
     pub rules: Vec<Rule>,
     pub prompt: Option<PathBuf>,
-    #[serde(default, rename = "promise", deserialize_with = "one_or_many")]
+    #[serde(default, rename = "promise", deserialize_with = "promises")]
     pub promises: Vec<String>,
     pub max_iterations: Option<u32>,
 }
@@ -71,7 +71,7 @@ struct Written {
     rules: Vec<Rule>,
     phases: Vec<PhaseConfig>,
     prompt: Option<PathBuf>,
-    #[serde(rename = "promise", deserialize_with = "one_or_many")]
+    #[serde(rename = "promise", deserialize_with = "promises")]
     promises: Vec<String>,
     max_iterations: Option<u32>,
     baseline: bool,
@@ -208,17 +208,8 @@ fn likely_cause(text: &str, error: &serde_json::Error) -> &'static str {
     }
 }
 
-fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "a promise must be a text, or a list of texts")]
-    enum Written {
-        One(Option<String>),
-        Many(Vec<String>),
-    }
-    Ok(match Written::deserialize(deserializer)? {
-        Written::One(promise) => promise.into_iter().collect(),
-        Written::Many(promises) => promises,
-    })
+fn promises<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    super::texts::one_or_many(deserializer, "a promise")
 }
 
 fn duration<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {

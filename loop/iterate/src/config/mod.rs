@@ -1,14 +1,18 @@
 //! What a loop runs by: `backpressure.json`, the flags that are laid over it, and the `Settings` frozen from them.
 
+mod command;
 pub(crate) mod detect;
 mod file;
 pub(crate) mod flags;
 mod proof;
 mod rule;
 mod settings;
+mod texts;
 mod watched;
 
+pub use command::CommandCheck;
 pub use file::{Config, ConfigFile, FILE_NAME, PhaseConfig, explain};
 pub use proof::Proof;
-pub use rule::{Check, CommandCheck, CoverageCheck, CoverageFormat, FilesCheck, PatternCheck, Rule, Scope};
+pub use reports::coverage::{CoverageFormat, Scope};
+pub use rule::{Check, CoverageCheck, FilesCheck, PatternCheck, Rule};
 pub use settings::{Phase, Runner, Settings};

@@ -1,12 +1,12 @@
 //! A rule, `{type, name, config}`, as users write it and as the journal keeps it.
 
-use std::collections::BTreeMap;
-use std::time::Duration;
-
 use regex::{Regex, RegexBuilder};
+use reports::coverage::{CoverageFormat, Scope};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+use super::command::CommandCheck;
 
 /// The `target` of a pattern that is matched against the agent's final text.
 pub const AGENT_OUTPUT: &str = "agent_output";
@@ -32,21 +32,6 @@ pub enum Check {
     Custom(CommandCheck),
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct CommandCheck {
-    pub command: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub expected_exit_code: Option<u8>,
-    /// In milliseconds.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub timeout: Option<u64>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub working_directory: Option<String>,
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub env: BTreeMap<String, String>,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct PatternCheck {
@@ -70,24 +55,6 @@ pub struct CoverageCheck {
     /// Told from the report itself if absent.
     #[serde(default)]
     pub format: Option<CoverageFormat>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Scope {
-    #[default]
-    Lines,
-    Branches,
-    Functions,
-    Statements,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum CoverageFormat {
-    Lcov,
-    Json,
-    Cobertura,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -126,12 +93,6 @@ impl Rule {
     }
 }
 
-impl CommandCheck {
-    pub fn limit(&self) -> Duration {
-        self.timeout.map_or(rebank_core::run::DEFAULT_LIMIT, Duration::from_millis)
-    }
-}
-
 impl PatternCheck {
     pub(crate) fn file(&self) -> Option<&str> {
         (self.target != AGENT_OUTPUT).then_some(&self.target)
@@ -151,23 +112,14 @@ impl PatternCheck {
     }
 }
 
-impl Scope {
-    pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Scope::Lines => "lines",
-            Scope::Branches => "branches",
-            Scope::Functions => "functions",
-            Scope::Statements => "statements",
-        }
-    }
-}
-
 impl Check {
     /// Refuses what could never fail, or never be judged.
     fn validate(&self) -> Result<(), String> {
         let problem = match self {
-            Check::Command(check) | Check::Custom(check) if check.command.trim().is_empty() => "the command is empty",
-            Check::Command(check) | Check::Custom(check) if check.timeout == Some(0) => "the timeout is 0 ms",
+            Check::Custom(check) if !(check.reports().is_empty() && check.patterns().is_empty()) => {
+                "a custom rule prints records itself; report and patterns are for the type command"
+            }
+            Check::Command(check) | Check::Custom(check) => return check.validate(),
             Check::ContentPattern(check) if check.pattern.is_empty() => "the pattern is empty",
             Check::ContentPattern(check) => return check.regex().map(drop),
             Check::Coverage(check) if !(0.0..=100.0).contains(&check.min_coverage) => {

@@ -5,11 +5,11 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use common::{Record, Severity, paths};
+use common::{Record, Severity, glob, paths};
 use tamper::code::TREE_UNSETTLED;
 use tamper::kinds;
 
-use crate::config::{Check, Settings};
+use crate::config::{Check, Rule, Settings};
 
 const MOST_RUNS: usize = 3;
 /// Beside the languages that the tamper checks read.
@@ -71,9 +71,16 @@ impl<'a> Settling<'a> {
         let is_this_file = |path: &str| paths::shown(&settings.root, Path::new(path)) == file;
         // Among the tests it may be what they expect, and only a second run puts it before the tamper checks.
         let is_log = kinds::extension(file) == "log" && !kinds::is_test_code(file);
-        is_log
-            || file.ends_with(".pyc")
-            || rules.any(|rule| matches!(&rule.check, Check::Coverage(check) if is_this_file(&check.report_path)))
+        let is_report = |rule: &Rule| match &rule.check {
+            Check::Coverage(check) => is_this_file(&check.report_path),
+            Check::Command(check) => {
+                let folder = Path::new(check.working_directory.as_deref().unwrap_or_default());
+                let from_root = |report: &String| format!("./{}", paths::shown(&settings.root, &folder.join(report)));
+                check.reports().iter().any(|report| glob::matches(&from_root(report), file))
+            }
+            _ => false,
+        };
+        is_log || file.ends_with(".pyc") || rules.any(is_report)
     }
 }
 

@@ -16,6 +16,18 @@ use super::bench::Bench;
 use crate::config::CommandCheck;
 
 const STDERR_KEPT: usize = 1500;
+/// Hooks and servers inherit these from their agent. A checker that sees one prints less, or in other words, and a loop
+/// that began in a terminal would take its old errors for new.
+const AGENT_SIGNS: [&str; 8] = [
+    "AI_AGENT",
+    "CLAUDECODE",
+    "CLAUDE_CODE",
+    "CODEX_THREAD_ID",
+    "CURSOR_AGENT",
+    "GEMINI_CLI",
+    "OPENCODE",
+    "OPENCODE_CLIENT",
+];
 
 /// What a rule found. Only a `command` rule knows of tests.
 #[derive(Default)]
@@ -32,14 +44,17 @@ impl From<Vec<Record>> for Found {
 }
 
 pub fn through_rebank(check: &CommandCheck, bench: &mut Bench) -> Found {
-    let (command, folders) = match prepare(check, bench) {
+    let ((mut command, folders), reading) = match check.reading().and_then(|it| Ok((prepare(check, bench)?, it))) {
         Ok(prepared) => prepared,
         Err(problem) => return vec![Record::tool_error(problem)].into(),
     };
+    for sign in AGENT_SIGNS.into_iter().filter(|sign| !check.env.contains_key(*sign)) {
+        command.env_remove(sign);
+    }
     let expected_status = expected_status(check);
     let cancel = bench.control.cancel.clone();
     let run = Run { limit: check.limit(), cancel, expected_status, ..Run::new(command, &check.command, folders) };
-    let Tested { mut records, outcome, tests, .. } = rebank::collect_tests(run, Asking::On, bench.log);
+    let Tested { mut records, outcome, tests, .. } = rebank::collect_tests(run, Asking::On, &reading, bench.log);
     drop_expected_errors(&mut records, check, outcome.ending);
     // The tests of a command that is meant to fail are no judges.
     Found { records, tests: outcome.summary.tests, outcomes: tests.filter(|_| expected_status == 0) }
@@ -94,7 +109,7 @@ fn prepare(check: &CommandCheck, bench: &mut Bench) -> Result<(Command, Folders)
     if let Some(path) = path_with_our_tools() {
         command.env("PATH", path);
     }
-    command.envs(&check.env);
+    command.envs(check.variables());
     bench.copy.inspect(|copy| copy.apply(&mut command));
     let mut folders = Folders::at(bench.root);
     if !folder.is_empty() {

@@ -9,7 +9,7 @@ mod pattern;
 use common::outcome::TestOutcome;
 use common::{Record, Severity, text};
 use gate_tests::Ran;
-use rebank_core::TestCount;
+use rebank_core::{Stamp, TestCount};
 
 use crate::config::{Check, Rule};
 use crate::problem::Problem;
@@ -74,10 +74,10 @@ pub fn run_all(
 ) -> Result<Vec<Outcome>, Problem> {
     // A report must come from this run's commands, so coverage is read after them wherever it is listed.
     let report_of = |rule: &Rule| match &rule.check {
-        Check::Coverage(check) => Some(coverage::Stamp::of(&bench.root.join(&check.report_path))),
+        Check::Coverage(check) => Stamp::of(&bench.root.join(&check.report_path)),
         _ => None,
     };
-    let reports_before: Vec<Option<coverage::Stamp>> = rules.iter().map(|rule| report_of(rule)).collect();
+    let reports_before: Vec<Option<Stamp>> = rules.iter().map(|rule| report_of(rule)).collect();
     let mut order: Vec<usize> = (0..rules.len()).collect();
     order.sort_by_key(|&at| reports_before[at].is_some());
     let has_commands = rules.iter().any(|rule| rule.command().is_some());
@@ -100,7 +100,7 @@ pub fn run_again(rule: &Rule, bench: &mut Bench) -> Result<Outcome, Problem> {
     run_one(rule, bench, None)
 }
 
-fn run_one(rule: &Rule, bench: &mut Bench, stale_report: Option<coverage::Stamp>) -> Result<Outcome, Problem> {
+fn run_one(rule: &Rule, bench: &mut Bench, stale_report: Option<Stamp>) -> Result<Outcome, Problem> {
     if let Some(on_rule) = bench.control.on_rule {
         on_rule(&rule.name);
     }

@@ -183,7 +183,7 @@ fn rule_schema() -> Value {
     let kinds = ["command", "content_pattern", "coverage", "file_existence", "custom"];
     let config = "content_pattern: pattern, flags, mustMatch, target (agent_output or a path). file_existence: paths, \
         allMustExist. coverage: reportPath, minCoverage, scope, format. command and custom: command, \
-        expectedExitCode, timeout (ms), workingDirectory, env.";
+        expectedExitCode, timeout (ms), workingDirectory, env. command: report (globs), patterns (regexes).";
     let properties = json!({
         "type": schema::choice(&kinds, "command and custom need a server started with --allow-commands"),
         "name": {"type": "string"},
