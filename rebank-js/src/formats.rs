@@ -15,15 +15,16 @@ static TABLE: Table = Table::new(ROWS, json::FORMATS);
 
 const STYLES: &[&str] =
     &[".css", ".scss", ".sass", ".less", ".pcss", ".sss", ".vue", ".svelte", ".html", ".astro", ".jsx", ".tsx"];
+const STANDARD: &str = r"^  (?<file>\S.*?):(?<line>\d+):(?<column>\d+): (?<message>.*?) \((?:null|(?<code>\S+))\)(?: \((?<severity>warning)\))?$";
 const DENO_FRAME: &str = r"^ +at (?<file>\S.*):(?<line>\d+):(?<column>\d+)$";
 const DENO_TYPE: &str = r"^(?:error: )?(?<code>TS\d+) \[(?<severity>[A-Z]+)\]: (?<message>.*)";
 const DENO_TYPE_BODY: &[&str] = &[DENO_FRAME, r"^  +(?<message>[A-Z].*\.)$", r"\S"];
 const DENO_COMPACT: &str = r"^(?<file>.+): line (?<line>\d+), col (?<column>\d+) - (?<message>.*) \((?<code>\S+)\)$";
 const WEBPACK: &str = r"^(?<severity>ERROR|WARNING)(?:\[(?<code>\w+)\])? in (?:(?<file>\S*[./]\S*)|\w+)(?: \(.*\))?(?: (?<line>\d+):(?<column>\d+)\S*)?$";
 const WEBPACK_BODY: &[&str] = &[
-    r"^(?<message>[A-Za-z].*)|^\S+ (?<line>\d+):(?<column>\d+)\S*$",
+    r"^resolve '|^(?<message>[A-Za-z].*)|^\S+ (?<line>\d+):(?<column>\d+)\S*$",
     r"^ +(?<code>TS\d+): (?<message>.*)|^\S+ (?<line>\d+):(?<column>\d+)\S*$",
-    r"^(?:resolve '|[ >\[]|You may need |File was )",
+    r"^(?:[ >\[]|You may need |File was )",
     r"^(?<message>.+)",
 ];
 
@@ -52,6 +53,10 @@ const ROWS: &[Format] = &[
     )
     .may_be_logged()
     .judged_by(eslint),
+    // standard: Use JavaScript Standard Style (https://standardjs.com)
+    //   /app/a.js:2:1: Unexpected 'debugger' statement. (no-debugger)
+    Format::heading("standard", Starts("standard: "), ""),
+    Format::new("standard", Ends(&[")"]), STANDARD).under_heading().judged_by(eslint),
     // src/a.css
     //   1:12  ✖  Invalid hex color "#ggg"  color-no-invalid-hex
     Format::heading("stylelint", Ends(STYLES), r"^(?<file>\S.*)"),

@@ -87,7 +87,7 @@ fn notice(line: &Line) -> Option<Notice> {
         return None;
     }
     let (found, notice) = match text.as_bytes().first()? {
-        b'E' if starts(&["Error: No test files found", "Error: No tests found"]) => (true, Notice::NoTests),
+        b'E' if starts(&["Error: No test files found"]) => (true, Notice::NoTests),
         b'e' => (starts(&["error: No test modules found"]), Notice::NoTests),
         b'E' if starts(&["ERROR: Coverage for ", "ERROR: Uncovered "]) => (true, Notice::Coverage),
         b'E' => (starts(&REFUSING_ERRORS), Notice::Refusal(0)),

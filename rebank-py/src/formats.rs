@@ -92,6 +92,13 @@ const ROWS: &[Format] = &[
         AfterPlace(&[": B"]),
         r"^(?<file>.+?):(?<line>\d+): (?<code>B\d+)\[bandit\]: \w+: (?<message>.*)",
     ),
+    // It passes a file that it could not parse.
+    Format::new(
+        "bandit's skipped files",
+        Ends(&[" AST from file)"]),
+        r"^\t(?<file>.+) \((?<message>syntax error .*)\)$",
+    )
+    .judged_by(|found| Some(Record::new(Severity::Warning, "", format!("bandit skipped it: {}", found.message)))),
     // a.py:1: unused import 'os' (90% confidence)
     Format::new("vulture", Ends(&["% confidence)"]), r"^(?<file>\S.*?):(?<line>\d+): (?<message>.*)"),
     // a.py:1 at module level:

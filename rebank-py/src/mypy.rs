@@ -127,7 +127,7 @@ impl Mypy {
     fn read_quote(&mut self, line: &Line, out: &mut Out) {
         let Some(record) = &mut self.pending else { return };
         let Some(quoted) = self.quoted.replace(line.text[QUOTE_INDENT..].to_owned()) else { return };
-        if record.column.is_none() && line.trimmed.trim_end_matches('~') == "^" {
+        if record.column.is_none() && line.trimmed.trim_end_matches(['~', '.']) == "^" {
             let source = record.file.as_deref().zip(record.line).and_then(|(file, line)| out.source_line(file, line));
             let source = source.or(Some(&*quoted).filter(|whole| !whole.starts_with("...")));
             record.column = source.and_then(|source| caret_column(&quoted, line.indent - QUOTE_INDENT, source));

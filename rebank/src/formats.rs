@@ -3,7 +3,7 @@
 
 use common::{Record, Severity};
 use rebank_core::DialectKind;
-use rebank_core::formats::Sign::{Digit, Ends, PlaceIn, Starts};
+use rebank_core::formats::Sign::{Ends, PlaceIn, Starts};
 use rebank_core::formats::{Format, Formats, Found, Keys, Table};
 use reports::json;
 
@@ -11,29 +11,22 @@ pub const DIALECT: DialectKind = DialectKind { name: "other line formats", start
 
 static TABLE: Table = Table::new(ROWS, &[&GOLANGCI_JSON]);
 
-const YAML: &[&str] = &[".yml", ".yaml"];
-
 const ROWS: &[Format] = &[
     // Its findings with a column read as `go vet`'s do. A log's line has none either, so only these linters' are taken.
     // cart/cart.go:5: The line is 130 characters long (lll)
     Format::new(
         "golangci-lint",
         PlaceIn(&[".go"]),
-        r"^(?<file>\S+):(?<line>\d+): (?<message>.*) \((?<code>lll|dupl|funlen|godox|gci|gofmt|gofumpt|goimports|golines|revive)\)$",
+        r"^(?<file>\S+\.go):(?<line>\d+): (?<message>.*) \((?<code>lll|dupl|funlen|godox|gci|gofmt|gofumpt|goimports|golines|revive)\)$",
     ),
     Format::failure("golangci-lint", Ends(&[" issues:"]), r"^[1-9]\d* issues:$"),
     Format::success("golangci-lint", Starts("0 issues."), ""),
     Format::refusal("golangci-lint", Starts("The command is terminated due to an error"), ""),
     Format::refusal("golangci-lint", Starts("level=error msg=\"Running error"), ""),
-    // a.yml
-    //   2:1       error    duplication of key "a" in mapping  (key-duplicates)
-    Format::heading("yamllint", Ends(YAML), r"^(?<file>\S+)$"),
-    Format::new("yamllint", Digit, r"^  (?<line>\d+):(?<column>\d+) +(?<severity>error|warning) +(?<message>.*?)(?: +\((?<code>[a-z-]+)\))?$")
-        .under_heading(),
     // a.yml:2:1: [error] duplication of key "a" in mapping (key-duplicates)
     Format::new(
         "yamllint parsable",
-        PlaceIn(YAML),
+        PlaceIn(&[".yml", ".yaml"]),
         r"^(?<file>.+?):(?<line>\d+):(?<column>\d+): \[(?<severity>error|warning)\] (?<message>.*?)(?: \((?<code>[a-z-]+)\))?$",
     ),
     // ./a.py:1: teh ==> the
@@ -48,6 +41,7 @@ const ROWS: &[Format] = &[
     .judged_by(compiled),
     // [ERROR] /app/src/main/java/Cart.java:[3,5] cannot find symbol
     Format::new("Maven", Starts("[ERROR] "), r"^\[ERROR\] (?<file>.+\.(?:java|kt)):\[(?<line>\d+),(?<column>\d+)\] (?<message>.*)")
+        .continued(&["^  (?<message>symbol: .*)"])
         .once()
         .judged_by(compiled),
     Format::failure("Maven", Starts("[INFO] BUILD FAILURE"), ""),

@@ -14,6 +14,8 @@ pub struct Lane {
     dialects: Vec<(&'static str, Box<dyn Dialect>)>,
     reports: Reports,
     holder: Option<usize>,
+    /// Reports of a line each follow one another, and a block in the text that they wrap goes on across them.
+    is_after_report: bool,
     lines: u64,
 }
 
@@ -22,16 +24,25 @@ impl Lane {
         let kinds = builtin::DIALECTS.iter().chain(dialects.iter().copied().flatten());
         let dialects: Vec<_> = kinds.map(|kind| (kind.name, (kind.start)())).collect();
         let reports = Reports::new(dialects.iter().map(|(_, dialect)| &**dialect));
-        Lane { label: label.to_owned(), source: Source::default(), dialects, reports, holder: None, lines: 0 }
+        Lane {
+            label: label.to_owned(),
+            source: Source::default(),
+            dialects,
+            reports,
+            holder: None,
+            is_after_report: false,
+            lines: 0,
+        }
     }
 
     /// A report that a dialect's block holds is something that a test printed.
     #[inline]
     pub fn read(&mut self, text: &str, out: &mut Out) {
         self.in_own_source(out, |lane, out| {
-            let was_open = lane.reports.is_open();
-            if !(was_open && lane.reports.read_line(text, out)) {
-                lane.offer_to_all(text, !was_open, out);
+            let goes_first = lane.is_after_report || lane.reports.is_open();
+            lane.is_after_report = goes_first && lane.reports.read_line(text, out);
+            if !lane.is_after_report {
+                lane.offer_to_all(text, !goes_first, out);
             }
         });
     }
@@ -86,11 +97,13 @@ impl Lane {
         self.lines += 1;
         let line = Line::new(text, self.lines);
         let holder = self.holder.take();
-        let is_taken = holder.is_some_and(|at| self.offer(at, &line, out))
-            || (may_start_report && Reader::may_start(line.trimmed) && self.reports.read_line(text, out));
-        if !is_taken {
-            (0..self.dialects.len()).any(|at| Some(at) != holder && self.offer(at, &line, out));
+        if holder.is_some_and(|at| self.offer(at, &line, out)) {
+            return;
         }
+        if may_start_report && Reader::may_start(line.trimmed) && self.reports.read_line(text, out) {
+            return self.is_after_report = true;
+        }
+        (0..self.dialects.len()).any(|at| Some(at) != holder && self.offer(at, &line, out));
     }
 
     fn offer(&mut self, at: usize, line: &Line, out: &mut Out) -> bool {

@@ -1,5 +1,5 @@
-//! ESLint's default format, which `next lint` and `oxlint -f stylish` imitate. A message may run over several lines,
-//! and then the rule ends the last.
+//! ESLint's default format, which `next lint`, `oxlint -f stylish` and yamllint imitate. A message may run over several
+//! lines, and then the rule ends the last.
 //!
 //! ```text
 //! /app/src/cart.js
@@ -129,6 +129,7 @@ impl Row<'_> {
 fn split_rule(text: &str) -> (&str, Option<&str>) {
     let Some(space) = memchr::memrchr(b' ', text.as_bytes()) else { return (text, None) };
     let (message, rule) = (&text[..space], &text[space + 1..]);
+    let rule = rule.strip_prefix('(').and_then(|yamllints| yamllints.strip_suffix(')')).unwrap_or(rule);
     let is_rule = rule.starts_with(|c: char| c.is_ascii_alphabetic() || c == '@')
         && rule
             .bytes()
@@ -138,8 +139,13 @@ fn split_rule(text: &str) -> (&str, Option<&str>) {
 
 /// A path, and not a place that a message quotes.
 fn is_heading(text: &str) -> bool {
-    let is_path = is_absolute(text) || text.starts_with("./") || text == "<text>";
+    let is_path = is_absolute(text) || text.starts_with("./") || text == "<text>" || is_yaml_file(text);
     is_path && !rebank_core::trailing_number(text).is_some_and(|(before, _)| before.ends_with(':'))
+}
+
+/// yamllint prints a path as it was given.
+fn is_yaml_file(text: &str) -> bool {
+    (text.ends_with(".yml") || text.ends_with(".yaml")) && !text.contains(' ')
 }
 
 fn summary_errors(text: &str) -> Option<u32> {

@@ -1,11 +1,10 @@
 //! The JSON of the web's linters.
 
-use common::Record;
+use common::{Record, Severity};
 use rebank_core::formats::{Found, Keys};
 use reports::json::Format;
 
 use super::{biome, eslint, oxlint};
-use crate::syntax::syntax_error;
 
 pub const FORMATS: &[&Format] = &[&ESLINT, &OXLINT, &BIOME, &STYLELINT, &DENO];
 
@@ -69,5 +68,6 @@ const DENO: Format = Format {
 /// In any of its formats. Some repeat the rule after the message.
 pub fn stylelint(found: &mut Found) -> Option<Record> {
     let message = found.message.strip_suffix(&format!(" ({})", found.code)).unwrap_or(&found.message).to_owned();
-    Some(if found.code == "CssSyntaxError" { syntax_error(&message) } else { Record { message, ..found.record() } })
+    let record = if found.code == "CssSyntaxError" { found.record_as(Severity::FatalSyntax) } else { found.record() };
+    Some(Record { message, ..record })
 }

@@ -26,7 +26,11 @@ use crate::thrown::{Thrown, excerpt};
 const MAX_DEPTH: usize = 100;
 
 #[derive(Default)]
-pub struct Deno(Option<Box<Run>>);
+pub struct Deno {
+    run: Option<Box<Run>>,
+    /// The dot reporter has no heading: a mark for each test is all that comes before its errors.
+    is_after_mark: bool,
+}
 
 #[derive(Default)]
 struct Run {
@@ -63,26 +67,29 @@ struct Entry {
 
 impl Dialect for Deno {
     fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
-        let is_printed = self.0.as_ref().is_some_and(|run| run.part == Part::Printed);
+        let is_printed = self.run.as_ref().is_some_and(|run| run.part == Part::Printed);
         if let Some(file) = running(line.text).filter(|_| !is_printed) {
-            let run = self.0.get_or_insert_default();
+            let run = self.run.get_or_insert_default();
             run.ledger.start(out);
             run.file = out.path(file);
         } else if let Some(counts) = summary(line.text).filter(|_| !is_printed) {
-            self.0.take().unwrap_or_default().close(counts, out);
+            self.run.take().unwrap_or_default().close(counts, out);
             return Claim::Line;
-        } else if let Some(run) = &mut self.0 {
+        } else if let Some(run) = &mut self.run {
             run.read(line, out);
         } else if line.text.starts_with("Uncaught error from ") && line.text.ends_with(" FAILED") {
-            self.0.insert(Box::default()).ledger.start(out);
+            self.run.insert(Box::default()).ledger.start(out);
+        } else if self.is_after_mark && line.trimmed == "ERRORS" {
+            self.run.insert(Box::new(Run { part: Part::Errors, ..Run::default() })).ledger.start(out);
         } else {
+            self.is_after_mark = matches!(line.text, "." | "," | "!") || (self.is_after_mark && line.is_blank());
             return Claim::No;
         }
         Claim::Block
     }
 
     fn finish(&mut self, out: &mut Out) {
-        self.0.take().iter_mut().for_each(|run| run.close_entry(out));
+        self.run.take().iter_mut().for_each(|run| run.close_entry(out));
     }
 }
 
@@ -159,7 +166,10 @@ impl Run {
         let failed = if self.ledger.has_failures() { self.failed_tests } else { counts.failed };
         let passed = (counts.passed + counts.failed).saturating_sub(failed);
         self.ledger.close(Counts { passed, failed, ..counts }, 0, out);
-        self.listing.close(out);
+        // The dot reporter names no file, and no test that passed.
+        if !self.file.is_empty() {
+            self.listing.close(out);
+        }
     }
 }
 

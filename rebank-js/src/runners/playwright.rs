@@ -18,19 +18,26 @@
 use std::collections::BTreeMap;
 
 use common::outcome::Outcome;
+use common::{Record, Severity, code};
 use rebank_core::{Claim, Dialect, Line, Listing, Out, Place, Spot, leading_number};
 use reports::json::Format;
 
 use super::ledger::{Counts, Ledger, MAX_KEPT};
 use crate::reported;
-use crate::thrown::Thrown;
+use crate::thrown::{Thrown, excerpt};
 
 const AFTER_ERROR: [&str; 3] = ["Retry #", "Error Context: ", "attachment #"];
+const NO_TESTS: &str = "Error: No tests found";
+const MAX_LOAD_ERROR_LINES: u64 = 30;
 /// Outcomes are kept until the summary; past this many, none is told.
 const MAX_LISTED: usize = 200_000;
 
 #[derive(Default)]
-pub struct Playwright(Option<Box<Run>>);
+pub struct Playwright {
+    run: Option<Box<Run>>,
+    /// The last error outside a run, and its line. When a file does not load, that and `NO_TESTS` is all there is.
+    loose: Option<(Box<Thrown>, u64)>,
+}
 
 #[derive(Default)]
 struct Run {
@@ -47,24 +54,47 @@ struct Run {
 
 impl Dialect for Playwright {
     fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
-        if self.0.as_mut().is_some_and(|run| run.read(line, out)) {
+        if self.run.as_mut().is_some_and(|run| run.read(line, out)) {
             return Claim::Block;
         }
         self.finish(out);
+        if line.text.starts_with(NO_TESTS) {
+            self.explain_no_tests(line, out);
+            return Claim::Line;
+        }
+        self.watch_for_error(line, out);
         let counted = line.text.strip_prefix("Running ").and_then(leading_number);
         if !counted.is_some_and(|(_, rest)| rest.contains(" using ") && rest.contains(" worker")) {
             return Claim::No;
         }
-        self.0.insert(Box::default()).ledger.start(out);
+        self.run.insert(Box::default()).ledger.start(out);
         Claim::Block
     }
 
     fn finish(&mut self, out: &mut Out) {
-        self.0.take().into_iter().for_each(|run| run.close(out));
+        self.run.take().into_iter().for_each(|run| run.close(out));
     }
 
     fn json(&self) -> &'static [&'static Format] {
         &[&reported::playwright::FORMAT]
+    }
+}
+
+impl Playwright {
+    fn watch_for_error(&mut self, line: &Line, out: &Out) {
+        self.loose.take_if(|(_, start)| line.number > *start + MAX_LOAD_ERROR_LINES);
+        if excerpt::is_error_heading(line.text) {
+            self.loose = Some((Box::default(), line.number));
+        }
+        self.loose.iter_mut().for_each(|(thrown, _)| thrown.read(line.text, out));
+    }
+
+    fn explain_no_tests(&mut self, line: &Line, out: &mut Out) {
+        match self.loose.take() {
+            Some((thrown, _)) => thrown.as_load_failure(None, out).into_iter().for_each(|record| out.emit(record)),
+            None if out.is_masked() => {}
+            None => out.emit(Record::new(Severity::FatalTool, code::NO_TESTS, line.trimmed)),
+        }
     }
 }
 

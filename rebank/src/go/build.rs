@@ -216,7 +216,9 @@ fn is_import_path(text: &str) -> bool {
 
 /// staticcheck and golangci-lint end a message with the check's name in parentheses.
 fn split_linter(message: &str) -> (&str, &str) {
-    let is_name = |name: &str| name.len() > 3 && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    // Other words so short are types and values: `(int)`, `(nil)`.
+    let is_long = |name: &str| name.len() > 3 || ["gci", "lll", "mnd", "wsl"].contains(&name);
+    let is_name = |name: &str| is_long(name) && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
     let split = message.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
     split.filter(|(_, name)| is_name(name)).unwrap_or((message, ""))
 }

@@ -72,7 +72,9 @@ impl Dialect for MaybeWrapped {
 
     fn finish(&mut self, out: &mut Out) {
         self.go.finish(out);
-        self.summary.take().into_iter().for_each(|summary| drop(summary.report(1, out)));
+        if let Some(summary) = self.summary.take() {
+            summary.report(1, out);
+        }
         self.unsettled.take().inspect(|counts| settle(counts, 0, out));
     }
 

@@ -54,7 +54,11 @@ impl LineSplitter {
 }
 
 fn without_rests(mut on_line: impl FnMut(&str)) -> impl FnMut(&str, Piece) {
-    move |text, piece| (piece == Piece::Line).then(|| on_line(text)).unwrap_or_default()
+    move |text, piece| {
+        if piece == Piece::Line {
+            on_line(text)
+        }
+    }
 }
 
 #[derive(Default)]

@@ -25,6 +25,8 @@ pub struct Npm {
     /// The package's folder that this dialect has entered, to be left when the next script starts.
     entered: Option<String>,
     last_script: String,
+    /// nx names each package itself, before npm does.
+    is_under_nx: bool,
     blank_line: Option<u64>,
     header_line: Option<u64>,
 }
@@ -66,6 +68,7 @@ impl Npm {
         let folder = match (id, words.next(), words.next()) {
             (Some(_), Some(_), Some(folder)) if is_absolute(folder) => Some(out.folders.base(folder)),
             (Some((name, _)), Some(_), None) => out.workspace().folder_of_package(name),
+            (None, None, _) if self.is_under_nx => self.entered.clone(),
             (None, None, _) if self.blank_line == Some(number - 1) => self.folder_of_unversioned(header, out),
             (None, Some("run"), Some(task)) if header.starts_with("nx ") => out.workspace().folder_of_label(task),
             _ => return Claim::No,
@@ -73,6 +76,7 @@ impl Npm {
         if self.entered.take().is_some_and(|folder| out.source.entered.last() == Some(&folder)) {
             out.source.entered.pop();
         }
+        self.is_under_nx |= header.starts_with("nx run ");
         self.last_script = header.rsplit(' ').next().unwrap_or(header).to_owned();
         (self.entered, self.header_line) = (folder, Some(number));
         self.entered.iter().for_each(|folder| out.enter(folder.clone()));

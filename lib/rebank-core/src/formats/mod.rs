@@ -71,7 +71,7 @@ impl Formats {
             return None;
         }
         let mut found = self.table.first_line(at, line.text)?;
-        if let Some((_, file)) = heading.filter(|_| row.is_under_heading) {
+        if let Some((_, file)) = heading.filter(|_| row.is_under_heading && found.file.is_empty()) {
             found.file.clone_from(file);
         }
         self.finish(out);

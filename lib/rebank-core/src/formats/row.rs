@@ -68,7 +68,7 @@ impl Format {
         }
     }
 
-    /// Names the `file` of the same tool's findings below it. Other dialects see the line too.
+    /// Opens a tool's findings, and may name their `file`. Other dialects see the line too.
     pub const fn heading(tool: &'static str, sign: Sign, pattern: &'static str) -> Format {
         Format { role: Role::Heading, ..Format::new(tool, sign, pattern) }
     }

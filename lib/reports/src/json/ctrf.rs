@@ -55,7 +55,10 @@ impl Parts for Ctrf {
         if path == FAILED {
             let record =
                 Record::new(Severity::Error, code::CHECK_FAILED, "the CTRF report counts failures, and names none");
-            return Ok((parse::<u64>(json)? > 0).then(|| sink(Item::Failed(record))).unwrap_or_default());
+            if parse::<u64>(json)? > 0 {
+                sink(Item::Failed(record));
+            }
+            return Ok(());
         }
         let case: Case = parse(json)?;
         let outcome = match &*case.status {

@@ -15,7 +15,7 @@ use crate::syntax::Held;
 pub const FORMAT: Format = Format {
     name: "rdjson",
     signs: &[&["diagnostics[].location.range"], &["diagnostics[].code.value"], &["diagnostics", "source.name"]],
-    parts: &["diagnostics[]", "severity"],
+    parts: &["diagnostics[]", "severity", "source.name"],
     start: || Box::<Rdjson>::default(),
 };
 
@@ -35,6 +35,8 @@ pub const LINES: Format = Format {
 struct Rdjson {
     /// For the findings that have none, and which wait for it.
     severity: Value,
+    /// It says `WARNING` for the whole list, and fails for any finding.
+    is_ruffs: bool,
     held: Held<Diagnostic>,
 }
 
@@ -73,21 +75,21 @@ struct Code {
 
 impl Parts for Rdjson {
     fn read(&mut self, path: &str, json: &str, sink: Sink) -> Result<(), String> {
-        if path == "severity" {
-            self.severity = parse(json)?;
-            return Ok(());
+        match path {
+            "severity" => self.severity = parse(json)?,
+            "source.name" => self.is_ruffs = json == r#""ruff""#,
+            _ => match parse::<Diagnostic>(json)? {
+                diagnostic if diagnostic.severity.is_null() => self.held.push(diagnostic, json.len())?,
+                diagnostic => sink(Item::Finding(diagnostic.record(&Value::Null))),
+            },
         }
-        let diagnostic: Diagnostic = parse(json)?;
-        if diagnostic.severity.is_null() && self.severity.is_null() {
-            return self.held.push(diagnostic, json.len());
-        }
-        sink(Item::Finding(diagnostic.record(&self.severity)));
         Ok(())
     }
 
     fn close(&mut self, path: &str, sink: Sink) {
         if path.is_empty() {
-            self.held.take().into_iter().for_each(|diagnostic| sink(Item::Finding(diagnostic.record(&self.severity))));
+            let severity = if self.is_ruffs { &Value::Null } else { &self.severity };
+            self.held.take().into_iter().for_each(|diagnostic| sink(Item::Finding(diagnostic.record(severity))));
         }
     }
 }
