@@ -15,7 +15,7 @@ static TABLE: Table = Table::new(ROWS, json::FORMATS);
 
 const STYLES: &[&str] =
     &[".css", ".scss", ".sass", ".less", ".pcss", ".sss", ".vue", ".svelte", ".html", ".astro", ".jsx", ".tsx"];
-const STANDARD: &str = r"^  (?<file>\S.*?):(?<line>\d+):(?<column>\d+): (?<message>.*?) \((?:null|(?<code>\S+))\)(?: \((?<severity>warning)\))?$";
+const STANDARD: &str = r"^  (?<file>\S.*?):(?<line>\d+):(?<column>\d+): (?<message>.*?)(?: \((?:null|(?<code>\S+))\)(?: \((?<severity>warning)\))?)?$";
 const DENO_FRAME: &str = r"^ +at (?<file>\S.*):(?<line>\d+):(?<column>\d+)$";
 const DENO_TYPE: &str = r"^(?:error: )?(?<code>TS\d+) \[(?<severity>[A-Z]+)\]: (?<message>.*)";
 const DENO_TYPE_BODY: &[&str] = &[DENO_FRAME, r"^  +(?<message>[A-Z].*\.)$", r"\S"];
@@ -56,7 +56,7 @@ const ROWS: &[Format] = &[
     // standard: Use JavaScript Standard Style (https://standardjs.com)
     //   /app/a.js:2:1: Unexpected 'debugger' statement. (no-debugger)
     Format::heading("standard", Starts("standard: "), ""),
-    Format::new("standard", Ends(&[")"]), STANDARD).under_heading().judged_by(eslint),
+    Format::new("standard", Ends(&[")", "."]), STANDARD).under_heading().judged_by(eslint),
     // src/a.css
     //   1:12  ✖  Invalid hex color "#ggg"  color-no-invalid-hex
     Format::heading("stylelint", Ends(STYLES), r"^(?<file>\S.*)"),

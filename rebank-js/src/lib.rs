@@ -61,7 +61,8 @@ const SPEC: Spec = Spec {
     summary: "turn JavaScript errors into records",
     usage: filter::USAGE,
     details: "Reads the output of node, eslint, oxlint, biome, prettier --check, jest, vitest, mocha, node --test, \
-        esbuild and tsx, and finds the dialects by itself. Given files or folders, it compiles each .js, .mjs, .cjs \
+        bun test, deno, playwright, esbuild, vite, webpack, stylelint and others, and reports such as JUnit XML and \
+        SARIF. Given files or folders, it compiles each .js, .mjs, .cjs \
         and .jsx file with your node, as CommonJS or as a module just as node would, and runs none of them.",
     flags: &[filter::FLAGS, &[LANGUAGE.toolchain.flag]],
     examples: &["rebank-js src/", "rebank-js -- npm test", "npx eslint . 2>&1 | rebank-js"],

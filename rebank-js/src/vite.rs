@@ -60,7 +60,8 @@ impl Dialect for Vite {
 impl Failure {
     fn read(&mut self, line: &Line, out: &Out) -> bool {
         self.lines += 1;
-        if (self.thrown.has_stack() && line.indent == 0) || self.lines > MAX_LINES {
+        let is_after_stack = self.thrown.has_stack() && (line.indent < 2 || line.opens_other_output());
+        if is_after_stack || self.lines > MAX_LINES {
             return false;
         }
         let tagged = line.trimmed.strip_prefix('[').and_then(|text| text.split_once("] "));

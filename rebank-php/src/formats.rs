@@ -2,7 +2,7 @@
 
 use common::{Record, Severity};
 use rebank_core::DialectKind;
-use rebank_core::formats::Sign::{AfterPlace, Digit, Ends, Starts};
+use rebank_core::formats::Sign::{AfterPlace, Digit, Ends, PlaceIn, Starts};
 use rebank_core::formats::{Format, Formats, Found, Keys, Table};
 use reports::json;
 
@@ -50,6 +50,8 @@ const ROWS: &[Format] = &[
         r"^(?<file>\S.*?\.php)(?: \(in context of [^)]*\))?:(?<line>\d+):(?<message>[A-Z][a-zA-Z]+ .*\.)(?: \[identifier=(?<code>\S+)\])?$",
     )
     .judged_by(phpstan::judge),
+    Format::new("PHPStan raw", PlaceIn(&[".php"]), r"^(?<file>.+\.php):(?<line>\d+):(?<message>[A-Z][a-z]+ [a-z]+ .*[^;{}(,\]])$")
+        .may_be_logged(),
     Format::new("PHPStan raw", AfterPlace(&[":Syntax error, "]), r"^(?<file>.+\.php):(?<line>\d+):(?<message>.*?)(?: \[identifier=\S+\])?$")
         .judged_by(phpstan::judge),
     // ?:?:Ignored error pattern #Foo# was not matched in reported errors.

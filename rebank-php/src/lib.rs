@@ -43,7 +43,7 @@ const SPEC: Spec = Spec {
     usage: filter::USAGE,
     details: "\
 Reads the output of PHP (php -l, warnings, deprecations and uncaught exceptions, logged, displayed or as HTML), of
-PHPUnit and of phpcs.
+PHPUnit, Pest, phpcs, PHPStan and Psalm, and reports such as JUnit XML and SARIF.
 
 Given files or folders, it checks every file with `php -l`, on all cores, whatever php.ini says about showing errors.
 Nothing of the project is run.",

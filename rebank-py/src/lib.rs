@@ -59,7 +59,8 @@ const SPEC: Spec = Spec {
     summary: "turn Python errors into records",
     usage: filter::USAGE,
     details: "Reads the output of Python itself (py_compile, compileall, tracebacks, warnings), pytest, unittest, \
-              doctest, mypy, pyright, ruff, flake8, pyflakes and pylint, and finds the dialects by itself. Given files or \
+              doctest, mypy, pyright, pyrefly, ruff, flake8, pylint, black, isort, bandit and others, and reports such \
+              as JUnit XML and SARIF. Given files or \
               folders, it compiles them with the active virtual environment's Python, else .venv's, else the one on PATH, \
               and runs and writes nothing of the project. Exits 0 when there is no error, 1 when there is, and 2 when \
               a checker could not judge.",

@@ -14,7 +14,8 @@ use reports::json::Format;
 use crate::codes::PY_SYNTAX;
 use crate::words::{at_place, found_errors, is_python_file};
 
-/// `--pretty` wraps at the terminal's width, 80 in a pipe. Two lines that would fit well within that are not one.
+/// `--pretty` wraps at the terminal's width, 80 in a pipe. A word that would have fitted well within that starts
+/// something else.
 const NARROWEST_WRAP: usize = 60;
 const QUOTE_INDENT: usize = 4;
 const TAB_STOP: usize = 8;
@@ -62,7 +63,10 @@ impl Dialect for Mypy {
         if claim != Claim::No {
             return claim;
         }
-        let wraps = previous.is_some_and(|length| length + line.text.len() >= NARROWEST_WRAP) && line.place().is_none();
+        let first_word = line.trimmed.split(' ').next().unwrap_or_default();
+        let wraps = previous.is_some_and(|length| length + first_word.len() >= NARROWEST_WRAP)
+            && line.place().is_none()
+            && !first_word.starts_with("==");
         match &mut self.pending {
             Some(record) if wraps && record.message.len() < LONGEST_MESSAGE => {
                 record.message.extend([if record.message.is_empty() { "" } else { " " }, line.trimmed]);

@@ -3,7 +3,7 @@
 
 use common::{Record, Severity};
 use rebank_core::DialectKind;
-use rebank_core::formats::Sign::{Ends, PlaceIn, Starts};
+use rebank_core::formats::Sign::{AfterPlace, Ends, PlaceIn, Starts};
 use rebank_core::formats::{Format, Formats, Found, Keys, Table};
 use reports::json;
 
@@ -31,6 +31,12 @@ const ROWS: &[Format] = &[
     ),
     // ./a.py:1: teh ==> the
     Format::new("codespell", PlaceIn(&[".py", ".go"]), r"^(?<file>.+?):(?<line>\d+): (?<message>\S+ ==> .*)"),
+    // error: `teh` should be `the`
+    //   ╭▸ a.py:8:20
+    Format::new("typos", Starts("error: `"), r"^error: (?<message>`.*` (?:should be `.*|is disallowed))$")
+        .proved_by(&[r"^ *(?:-->|╭▸) (?<file>.+?)(?::(?<line>\d+))?:(?<column>\d+)$", r"^ *\d* *(?:\||│|╰)"]),
+    // a.md:1:5 - Unknown word (wrnog)
+    Format::new("cspell", AfterPlace(&[" - Unknown word", " - Forbidden word", " - Misspelled word"]), r"^(?<file>.+?):(?<line>\d+):(?<column>\d+) - (?<message>.*)"),
     // Cart.cs(3,5): error CS1002: ; expected [/app/Shop.csproj]
     Format::new(
         "MSBuild",

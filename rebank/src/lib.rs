@@ -62,7 +62,8 @@ const SPEC: Spec = Spec {
     details: "\
 Reads the output of compilers, linters and test runners, finding each by itself, and prints one JSON record for each
 problem. It knows all that rebank-js, rebank-ts, rebank-py and rebank-php know, and rustc, clippy, cargo test, nextest,
-rustfmt, go build, vet and test, gcc, clang, shellcheck and any file:line:column: message.
+rustfmt, go build, vet and test, gcc, clang, shellcheck and any file:line:column: message. For other tools it
+reads JUnit XML, SARIF, checkstyle, rdjson, CTRF and TRX, and takes a --pattern.
 
 With files or folders, it checks JavaScript, TypeScript, Python and PHP with your own compilers, and passes over files
 of other kinds. With -- COMMAND, it runs the command, and a failure in a format that it does not know is a record too.
@@ -79,6 +80,7 @@ Exits 0 when there is no error, 1 when there is, and 2 when a checker did not ru
     ],
     examples: &[
         "rebank -- make check",
+        "rebank --report '**/surefire-reports/TEST-*.xml' -- mvn -B test",
         "cargo test 2>&1 | rebank",
         "git diff --name-only -z --diff-filter=d main | xargs -0r rebank",
     ],

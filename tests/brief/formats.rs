@@ -77,3 +77,21 @@ fn gitlab_fingerprints_tell_repeats_apart_and_outlast_moved_lines() {
     assert_ne!(before[0], before[1]);
     assert_eq!(fingerprints([5, 6]), before);
 }
+
+#[test]
+fn a_service_gets_the_repositorys_paths_from_a_subfolder() {
+    let project = Project::repository(&[("api/src/a.py", "x = (\n")]);
+    for name in ["github", "sarif", "gitlab"] {
+        project.sh(&format!("cd api; rebank src | brief --format {name}")).exits(1).says("api/src/a.py");
+    }
+    assert!(project.sh("cd api; rebank src | brief --format gnu").stdout.starts_with("src/a.py:1"));
+}
+
+#[test]
+fn gos_byte_column_is_converted_once() {
+    let source = "package a\n\nvar é, ü = 1, missing\n";
+    let project = Project::with(&[("go.mod", "module a\n"), ("a.go", source)]);
+    project.sh("rebank -- go build > records").exits(1);
+    project.sh("brief --format rdjsonl records").says(r#""column":17"#);
+    project.sh("brief --format github records").says("col=15");
+}

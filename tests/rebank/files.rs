@@ -99,3 +99,15 @@ fn ignored_files_are_passed_over_with_or_without_a_repository() {
     project.must("git add -f src/local.py");
     assert!(checked_files(&project, "src").ends_with("src/local.py"));
 }
+
+#[test]
+fn a_script_without_an_extension_is_known_by_its_first_line() {
+    let project = Project::new();
+    project
+        .write("bin/tool", format!("#!/usr/bin/env python3\n{BROKEN}"))
+        .write("bin/cli", "#!/usr/bin/node\nlet = ;\n");
+    project.write("artisan", "#!/usr/bin/env php\n<?php\nif (\n").write("bin/run", format!("#!/bin/sh\n{BROKEN}"));
+    project.write("LICENSE", BROKEN);
+    assert_eq!(checked_files(&project, "."), "bin/cli bin/tool artisan");
+    assert_eq!(checked_files(&project, "bin/tool bin/run LICENSE"), "bin/tool");
+}

@@ -4,6 +4,8 @@ mod command;
 mod files;
 mod folders;
 mod modes;
+mod patterns;
+mod reports;
 mod streams;
 mod toolchains;
 

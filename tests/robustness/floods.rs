@@ -13,7 +13,7 @@ const SMALL: usize = 24;
 const LARGE: usize = 400;
 const HUGE_LINE: &str = r"{ dd if=/dev/zero bs=1000000 count=100 2>/dev/null | tr '\0' x; echo; }";
 
-fn capped(project: &Project, memory: usize, script: &str) -> Run {
+pub fn capped(project: &Project, memory: usize, script: &str) -> Run {
     // glibc reserves address space for each thread unless told not to.
     project.sh(&format!("export MALLOC_ARENA_MAX=1; ulimit -v {} -t 120; {script}", memory * 1024))
 }

@@ -3,6 +3,7 @@
 mod children;
 mod ci_logs;
 mod floods;
+mod reports;
 mod saving;
 mod windows;
 mod writing;

@@ -12,6 +12,12 @@ struct Reader {
     says: &'static str,
 }
 
+/// A report with a letter that is not ASCII, before the last of each `words`.
+fn accented(id: &str, words: &str) -> String {
+    let (start, end) = words.split_at(words.len() - 1);
+    capture(id).trim_start_matches('\u{feff}').replace(words, &format!("{start}é{end}"))
+}
+
 fn readers() -> Vec<Reader> {
     let reader = |command: &str, text: &str, says| Reader { command: command.into(), text: text.into(), says };
     let check =
@@ -27,6 +33,13 @@ fn readers() -> Vec<Reader> {
     let coverage = check(json!({"type": "coverage", "config": {"reportPath": "input", "minCoverage": 90}}));
     let mut readers = vec![
         reader("rebank < input", &capture("py/python-3.9/name-error").replace("name '", "name 'é"), "name 'é"),
+        reader("rebank < input", &accented("junit/pytest/fail", "name=\"test_"), "testé_"),
+        reader(
+            "rebank --report out.xml -- cp input out.xml",
+            &accented("trx/vstest-17/fail", "Expected:"),
+            "Expectedé:",
+        ),
+        reader("cat input | rebank", &accented("sarif/ruff/fail", "but "), "buté "),
         reader("delta --emit new /dev/null input", &records, "café"),
         reader("gate-tests --state tests < input", &records, "café"),
         reader("brief input", &records, "café"),

@@ -11,31 +11,29 @@ const ROOT: &str = r"C:\Users\dev\project";
 
 /// The output with `ROOT` for its root, and backslashes in the paths of the files that its records name.
 fn on_windows(output: &str, records: &[Record]) -> String {
-    let mut output = output.replace("file://{ROOT}", &format!("file:///{}", ROOT.replace('\\', "/")));
-    for file in records.iter().filter_map(|record| record.file.as_deref()).filter(|file| !file.starts_with('/')) {
-        let backslashed = file.replace('/', "\\");
-        output = output.replace(&format!("{{ROOT}}/{file}"), &format!(r"{ROOT}\{backslashed}"));
+    let output = output.replace("file://{ROOT}", &format!("file:///{}", ROOT.replace('\\', "/")));
+    let files = records.iter().filter_map(|record| record.file.as_deref()).filter(|file| !file.starts_with('/'));
+    let files: Vec<&str> = files.collect();
+    output.split_inclusive('\n').map(|line| line_on_windows(line, &files)).collect()
+}
+
+fn line_on_windows(line: &str, files: &[&str]) -> String {
+    let is_member = line.trim_start().starts_with('"') && line.contains("\": \"");
+    let is_json = is_member || (line.starts_with(['[', '{']) && line.contains("{\""));
+    let backslash = if is_json { r"\\" } else { r"\" };
+    let (root, mut line) = (ROOT.replace('\\', backslash), format!("\n{line}"));
+    for file in files {
+        let backslashed = file.replace('/', backslash);
+        line = line.replace(&format!("{{ROOT}}/{file}"), &format!("{root}{backslash}{backslashed}"));
         // Go, pytest's ids and URLs keep their slashes on Windows, and so a path is changed only before its line.
         for (before, after) in [("\n", ":"), ("\n", "("), (" ", ":"), ("(", ":"), ("\"", "\", line")] {
             let places = (1..10).map(|digit| if after.len() == 1 { format!("{after}{digit}") } else { after.into() });
             for after in places {
-                output = output.replace(&format!("{before}{file}{after}"), &format!("{before}{backslashed}{after}"));
+                line = line.replace(&format!("{before}{file}{after}"), &format!("{before}{backslashed}{after}"));
             }
         }
     }
-    let escaped = |line: &str| {
-        let line = line.replace("{ROOT}/", &format!(r"{ROOT}\")).replace("{ROOT}", ROOT);
-        if !line.starts_with("[{") {
-            return line;
-        }
-        // In JSON, the backslashes that we put in are doubled.
-        let path =
-            |rest: &str| rest.split_once('"').map(|(path, rest)| format!("{}\"{rest}", path.replace('\\', r"\\")));
-        let mut parts = line.split(ROOT);
-        let first = parts.next().unwrap().to_owned();
-        parts.fold(first, |line, rest| line + &path(&format!("{ROOT}{rest}")).unwrap())
-    };
-    output.split_inclusive('\n').map(escaped).collect()
+    line[1..].replace("{ROOT}/", &format!("{root}{backslash}")).replace("{ROOT}", &root)
 }
 
 /// What must not depend on the system. A message may quote a path.

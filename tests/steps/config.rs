@@ -72,6 +72,36 @@ fn init_reads_a_makefile() {
 }
 
 #[test]
+fn init_writes_a_working_rule_for_each_checker_that_no_script_runs() {
+    let package = r#"{"scripts": {"lint": "npm run style", "style": "oxlint src", "test": "jest --watch"}}"#;
+    let files =
+        [("package.json", package), ("biome.json", "{}"), (".oxlintrc.json", "{}"), ("src/a.js", "debugger;\n")];
+    let project = Project::with(&files);
+    let init = project.link_node_modules().sh("backpressure init").exits(0);
+    assert_eq!(init.stdout.matches("oxlint").count(), 0, "{}", init.stdout);
+    init.says("lint: npm run lint").says("Left out:\n  the script test: it watches");
+    project.sh("backpressure check").exits(1).says("lint/suspicious/noDebugger");
+}
+
+#[test]
+fn init_asks_for_a_report_where_no_dialect_reads_the_runner() {
+    let names = ["phpstan.neon.dist", "psalm.xml", "pom.xml", "mvnw", "Shop.sln", ".rspec", ".pre-commit-config.yaml"];
+    let project = Project::with(&names.map(|name| (name, "")));
+    project.write("composer.json", r#"{"require-dev": {"pestphp/pest": "^3"}}"#).write("vendor/bin/phpstan", "");
+    project.sh("backpressure init").exits(0).says("pre-commit: its hooks may change files");
+    let config: Value = serde_json::from_str(&project.read("backpressure.json")).unwrap();
+    let line = |rule: &Value| format!("{} {}", rule["config"]["command"], rule["config"]["report"]);
+    insta::assert_snapshot!(config["rules"].as_array().unwrap().iter().map(line).collect::<Vec<_>>().join("\n"), @r#"
+    "vendor/bin/phpstan analyse --no-progress" null
+    "psalm --no-progress" null
+    "pest" null
+    "./mvnw -B --fail-at-end test" ["**/target/surefire-reports/TEST-*.xml"]
+    "dotnet test --logger 'trx;LogFileName=results.trx'" ["**/TestResults/results.trx"]
+    "rspec --format progress --format json --out tmp/rspec.json" ["tmp/rspec.json"]
+    "#);
+}
+
+#[test]
 fn init_replaces_nothing_and_guesses_nothing() {
     let project =
         Project::with(&[("package.json", r#"{"scripts": {"test": "echo \"Error: no test specified\" && exit 1"}}"#)]);

@@ -146,6 +146,7 @@ impl Parser {
         let problem = match read {
             Err(error) => Some(error.to_string()),
             Ok(()) if out.is_recognised => None,
+            Ok(()) if let Some(why) = self.splitter.not_text().filter(NotText::is_certain) => Some(why.to_string()),
             Ok(()) if has_text => Some("it is in no format that is known".to_owned()),
             Ok(()) => is_document.then(|| "it is empty".to_owned()),
         };

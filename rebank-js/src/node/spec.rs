@@ -95,7 +95,7 @@ impl Spec {
         if let Some(entry) = &mut self.entry {
             // An empty line within a message is indented, unless a log has trimmed it.
             let is_over = entry.thrown.has_stack() || (line.text.is_empty() && entry.thrown.is_string());
-            let goes_on = if line.is_blank() { !is_over } else { line.indent > entry.indent };
+            let goes_on = if line.is_blank() { !is_over } else { line.indent >= entry.indent + 2 };
             let goes_on = goes_on && !(self.in_list && line.opens_other_output());
             if goes_on {
                 entry.thrown.read(line.trimmed, out);

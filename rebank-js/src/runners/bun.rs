@@ -185,7 +185,7 @@ impl Run {
 }
 
 fn heading<'a>(line: &Line<'a>) -> Option<&'a str> {
-    let file = line.text.strip_suffix(':').filter(|file| line.indent == 0 && source::is_script(file))?;
+    let file = line.trimmed.strip_suffix(':').filter(|file| line.indent == 0 && source::is_script(file))?;
     Some(file.strip_prefix("::group::").unwrap_or(file))
 }
 

@@ -77,12 +77,12 @@ impl Dialect for Deno {
             return Claim::Line;
         } else if let Some(run) = &mut self.run {
             run.read(line, out);
-        } else if line.text.starts_with("Uncaught error from ") && line.text.ends_with(" FAILED") {
+        } else if line.text.starts_with("Uncaught error from ") && line.trimmed.ends_with(" FAILED") {
             self.run.insert(Box::default()).ledger.start(out);
         } else if self.is_after_mark && line.trimmed == "ERRORS" {
             self.run.insert(Box::new(Run { part: Part::Errors, ..Run::default() })).ledger.start(out);
         } else {
-            self.is_after_mark = matches!(line.text, "." | "," | "!") || (self.is_after_mark && line.is_blank());
+            self.is_after_mark = matches!(line.trimmed, "." | "," | "!") || (self.is_after_mark && line.is_blank());
             return Claim::No;
         }
         Claim::Block

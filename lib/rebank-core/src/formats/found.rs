@@ -63,7 +63,7 @@ impl Found {
 
     /// Adds what the pattern finds in a line, if it matches.
     pub(super) fn take(&mut self, pattern: &Regex, line: &str) -> bool {
-        let Some(groups) = pattern.captures(line.as_bytes()) else { return false };
+        let Some(groups) = pattern.captures(line.trim_ascii_end().as_bytes()) else { return false };
         for (name, group) in pattern.capture_names().zip(groups.iter()) {
             let Some((name, text)) = name.zip(group.and_then(|group| line.get(group.range()))) else { continue };
             let text = text.trim_ascii();

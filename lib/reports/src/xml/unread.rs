@@ -9,7 +9,7 @@ pub struct Unread;
 
 pub fn format_of(root: &str) -> Option<&'static str> {
     match root {
-        "test-run" | "test-results" => Some("NUnit XML"),
+        "test-run" | "test-results" | "test-suite" => Some("NUnit XML"),
         "assemblies" | "assembly" => Some("xUnit.net XML"),
         "testng-results" => Some("TestNG XML"),
         _ => None,
