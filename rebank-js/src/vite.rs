@@ -40,7 +40,7 @@ impl Dialect for Vite {
             return Claim::Block;
         }
         self.finish(out);
-        self.0 = (line.text == "error during build:").then(Box::default);
+        self.0 = (line.trimmed == "error during build:").then(Box::default);
         if self.0.is_some() { Claim::Block } else { Claim::No }
     }
 
@@ -69,7 +69,7 @@ impl Failure {
             self.coded = Some(finding(message.trim_start_matches("Error: "), tag == "PARSE_ERROR"));
         } else if let Some(place) = box_place(line.trimmed) {
             self.placed.extend(self.coded.take().map(|record| Spot::of(place, out).mark(record)));
-        } else if let Some(file) = line.text.strip_prefix("file: ") {
+        } else if let Some(file) = line.trimmed.strip_prefix("file: ") {
             self.file = Some(rollups_place(file.split(" (").next().unwrap_or(file), out));
         }
         if !line.trimmed.starts_with("Build failed with ") {

@@ -58,12 +58,14 @@ fn a_run_cut_after_its_first_failure_is_not_clean() {
 
 #[test]
 fn blanks_at_the_ends_of_lines_make_no_difference() {
+    let mut differing = Vec::new();
     for case in Case::all().iter().filter(|case| case.text("id").starts_with("js/")) {
         let (project, output) = case.stage();
         let records = |end: &str| {
             let text: String = output.lines().flat_map(|line| [line.trim_end(), end]).collect();
             rebank_core::parse(&[rebank_js::DIALECTS], Folders::at(project.root()), text.as_bytes()).0
         };
-        assert_eq!(records("  \n"), records("\n"), "{}", case.text("id"));
+        differing.extend((records("  \n") != records("\n")).then(|| case.text("id").to_owned()));
     }
+    assert!(differing.is_empty(), "{differing:?}");
 }

@@ -18,8 +18,7 @@ fn on_windows(output: &str, records: &[Record]) -> String {
 }
 
 fn line_on_windows(line: &str, files: &[&str]) -> String {
-    let is_member = line.trim_start().starts_with('"') && line.contains("\": \"");
-    let is_json = is_member || (line.starts_with(['[', '{']) && line.contains("{\""));
+    let is_json = ["[{", "{\""].iter().any(|start| line.starts_with(start)) || line.contains("  \"");
     let backslash = if is_json { r"\\" } else { r"\" };
     let (root, mut line) = (ROOT.replace('\\', backslash), format!("\n{line}"));
     for file in files {

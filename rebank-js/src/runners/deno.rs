@@ -68,7 +68,7 @@ struct Entry {
 impl Dialect for Deno {
     fn read(&mut self, line: &Line, out: &mut Out) -> Claim {
         let is_printed = self.run.as_ref().is_some_and(|run| run.part == Part::Printed);
-        if let Some(file) = running(line.text).filter(|_| !is_printed) {
+        if let Some(file) = running(line.text.trim_ascii_end()).filter(|_| !is_printed) {
             let run = self.run.get_or_insert_default();
             run.ledger.start(out);
             run.file = out.path(file);
