@@ -15,6 +15,7 @@ pub const FILTERS: &[Tool] = &[
     gate_md::TOOL,
     gate_git::TOOL,
     gate_tests::TOOL,
+    gate_plan::TOOL,
     delta::TOOL,
     backoff::TOOL,
     brief::TOOL,

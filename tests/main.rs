@@ -9,6 +9,7 @@ mod cases;
 mod delta;
 mod gate_git;
 mod gate_md;
+mod gate_plan;
 mod gate_tests;
 mod hook;
 mod install;

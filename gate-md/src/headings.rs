@@ -2,18 +2,14 @@
 
 use std::ops::Range;
 
-use common::text;
+use crate::spelling::{Spelling, number_length};
+use markdown::{Document, Heading};
 
-use crate::document::{Document, Heading};
-use crate::search::is_word_edge;
-
-/// `## Title`, `Title` at any level, or `### Phase {n}:`.
+/// A heading in any of its spellings.
 #[derive(PartialEq)]
 pub struct Wanted {
     pub as_written: String,
-    level: usize,
-    before_number: String,
-    after_number: Option<String>,
+    spellings: Vec<Spelling>,
 }
 
 pub struct Section<'a> {
@@ -25,34 +21,14 @@ pub struct Section<'a> {
 }
 
 impl Wanted {
-    pub fn new(as_written: &str) -> Option<Wanted> {
-        let marks = as_written.trim_start().len() - as_written.trim_start().trim_start_matches('#').len();
-        // Read as the document is, so that markup in it counts for as little.
-        let line = format!("# {}", &as_written.trim_start()[marks..]);
-        let title = Document::read(&line).headings.pop()?.text;
-        let (before, after) = title.split_once("{n}").map_or((&*title, None), |(before, after)| (before, Some(after)));
-        (marks <= 6 && !title.is_empty()).then(|| Wanted {
-            as_written: as_written.to_owned(),
-            level: marks,
-            before_number: before.to_owned(),
-            after_number: after.map(str::to_owned),
-        })
+    pub fn new(spellings: Vec<Spelling>) -> Wanted {
+        let as_written = spellings.iter().map(|it| &*it.as_written).collect::<Vec<_>>().join(" or ");
+        Wanted { as_written, spellings }
     }
 
-    /// If the heading starts with the wanted words, at this level or deeper: its number, which may be empty.
+    /// If the heading starts with the wanted words, at their level or deeper: its number, which may be empty.
     pub fn fits<'a>(&self, heading: &'a Heading) -> Option<&'a str> {
-        let rest = heading.text.strip_prefix(&self.before_number).filter(|_| heading.level >= self.level)?;
-        let (number, rest) = match self.after_number.as_deref() {
-            None => ("", rest),
-            Some(after) => {
-                let (number, rest) = rest.split_at(number_length(rest)?);
-                // Otherwise `Phase 2 - Cache` would be no phase, and pass unchecked.
-                let for_colon =
-                    after == ":" && (rest.is_empty() || rest.trim_start().starts_with([':', '.', '-', '–', '—', '(']));
-                (number, if for_colon { rest } else { rest.strip_prefix(after)? })
-            }
-        };
-        is_word_edge(&heading.text, heading.text.len() - rest.len()).then_some(number)
+        self.spellings.iter().filter(|it| heading.level >= it.level).find_map(|it| it.starts(&heading.text))
     }
 
     /// The sections of this name; of several, those at the highest level.
@@ -78,24 +54,23 @@ impl Wanted {
         })
     }
 
-    /// The heading that was probably meant, of those that no other wanted heading fits; or else a neighbour in the
-    /// list, beside which the missing one belongs.
+    /// A heading in the right words, whose level is too high.
+    pub fn at_another_level<'a>(&self, headings: &'a [Heading]) -> Option<&'a Heading> {
+        let has_words = |heading: &&Heading| self.spellings.iter().any(|it| it.starts(&heading.text).is_some());
+        headings.iter().filter(has_words).find(|heading| self.fits(heading).is_none())
+    }
+
+    /// The heading that was probably meant, of those that no other wanted heading fits.
     pub fn nearest<'a>(&self, list: &[Wanted], headings: &'a [Heading]) -> Option<&'a Heading> {
-        let title = self.before_number.to_lowercase();
-        let words = title.trim_start_matches(|c: char| !c.is_alphabetic());
-        let distance = |heading: &&Heading| text::edit_distance(&title, &heading.text);
-        let length = title.chars().count();
-        let alike = |heading: &&Heading| {
-            let is_close =
-                heading.text.chars().count().abs_diff(length) * 2 <= length && distance(heading) * 2 <= length;
-            is_close || heading.text.to_lowercase().contains(words)
-        };
         let spare = headings.iter().filter(|heading| list.iter().all(|wanted| wanted.fits(heading).is_none()));
+        let distance = |heading: &Heading| self.spellings.iter().filter_map(|it| it.distance(&heading.text)).min();
+        spare.filter(|heading| distance(heading).is_some()).min_by_key(|heading| distance(heading))
+    }
+
+    /// The heading of a neighbour in the list, beside which a missing one belongs.
+    pub fn neighbour<'a>(&self, list: &[Wanted], headings: &'a [Heading]) -> Option<&'a Heading> {
         let (earlier, later) = list.split_at(list.iter().position(|wanted| wanted == self).unwrap_or_default());
-        let found = |wanted: &Wanted| headings.iter().find(|heading| wanted.fits(heading).is_some());
-        (spare.filter(alike).min_by_key(distance))
-            .or_else(|| earlier.iter().rev().chain(later).find_map(found))
-            .or_else(|| headings.iter().min_by_key(distance))
+        earlier.iter().rev().chain(later).find_map(|wanted| headings.iter().find(|it| wanted.fits(it).is_some()))
     }
 
     fn cut<'a>(&self, document: &'a Document, ends: impl Fn(&Heading, &str, &Heading) -> bool) -> Vec<Section<'a>> {
@@ -107,10 +82,4 @@ impl Wanted {
         };
         document.headings.iter().enumerate().filter_map(section).collect()
     }
-}
-
-/// The length of the `2`, `2.1` or `2b` that the text starts with.
-fn number_length(text: &str) -> Option<usize> {
-    let length = text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'.').count();
-    text.starts_with(|c: char| c.is_ascii_digit()).then(|| text[..length].trim_end_matches('.').len())
 }

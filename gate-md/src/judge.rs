@@ -6,11 +6,11 @@ use common::steady::NEAREST_HEADING;
 use common::{Record, gate};
 
 use crate::code::{Batch, Language, Outcome, Outcomes};
-use crate::document::{Document, MASK, Place};
 use crate::headings::Wanted;
+use crate::labels;
 use crate::rules::{Check, Level, Rule, Rules};
 use crate::search::Search;
-use crate::{labels, tasks};
+use markdown::{Document, MASK, Place};
 
 pub enum Finding<'r> {
     /// A record, and its line.
@@ -95,11 +95,15 @@ impl Judge<'_, '_> {
     }
 
     fn missing(&mut self, wanted: &Wanted, list: &[Wanted], mut message: String) {
-        let nearest = wanted.nearest(list, &self.document.headings);
-        if let Some(nearest) = nearest.filter(|_| message.contains(&wanted.as_written)) {
+        let headings = &self.document.headings;
+        let misplaced = wanted.at_another_level(headings);
+        let nearest = misplaced.or_else(|| wanted.nearest(list, headings));
+        if let Some(nearest) = nearest.filter(|_| misplaced.is_some() || message.contains(&wanted.as_written)) {
             message = [&message, NEAREST_HEADING, &nearest.shown()].concat();
+            message.extend(misplaced.map(|_| ", at another level"));
         }
-        self.say(self.rule.level, message, nearest.map_or(1, |nearest| self.document.line(nearest.range.start)));
+        let beside = nearest.or_else(|| wanted.neighbour(list, headings));
+        self.say(self.rule.level, message, beside.map_or(1, |heading| self.document.line(heading.range.start)));
     }
 
     fn forbidden(&mut self, search: &Search, scopes: &[Scope]) {
@@ -142,11 +146,14 @@ impl Judge<'_, '_> {
     }
 
     fn tasks(&mut self, if_none: Option<Level>, scopes: &[Scope]) {
-        let written = self.document.written(&[Place::Prose, Place::Unclosed]);
+        let all = gate_plan::in_document(self.document);
         for Scope { range, line } in scopes {
-            let tasks = tasks::find(&written[range.clone()], &self.document.source[range.clone()]);
-            for task in tasks.iter().filter(|task| task.is_open) {
-                self.report(&[("task", &task.text)], self.document.line(range.start + task.offset));
+            let last = self.document.line(range.end.saturating_sub(1).max(range.start));
+            let from = |line: usize| all.partition_point(|task| (task.line as usize) < line);
+            let tasks = &all[from(self.document.line(range.start))..from(last + 1)];
+            // A plan that is carried out has no box left, though it be optional.
+            for task in tasks.iter().filter(|task| !task.is_done()) {
+                self.report(&[("task", &task.short_title())], task.line as usize);
             }
             if let Some(level) = if_none.filter(|_| tasks.is_empty()) {
                 self.say(level, "No task boxes found".to_owned(), *line);

@@ -1,15 +1,14 @@
-//! Checks markdown documents against rules. `document` reads the structure, `rules` reads the rule file, `judge`
-//! applies one to the other without I/O, and `code` asks the compilers about code blocks.
+//! Checks markdown documents against rules. `rules` reads the rule file, `judge` applies it to a
+//! document without I/O, and `code` asks the compilers about code blocks.
 
 mod cli;
 mod code;
-mod document;
 mod headings;
 mod judge;
 mod labels;
 mod rules;
 mod search;
-mod tasks;
+mod spelling;
 mod verdict;
 
 pub use rebank_core::files::Checking;

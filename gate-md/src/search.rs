@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use regex::Regex;
 
-use crate::document::{Document, Place};
+use markdown::{Document, Place};
 
 /// The longest note that a placeholder such as `[TODO: note]` is searched for its closing bracket.
 const MAX_NOTE: usize = 1000;
@@ -101,6 +101,6 @@ fn placeholder(text: &str, word: &str) -> Option<usize> {
 fn one_a_line<'a>(wanted: &'a str, mut found: Vec<(usize, &str)>) -> impl Iterator<Item = Hit<'a>> {
     found.sort_by_key(|&(line, _)| line);
     found.dedup_by_key(|&mut (line, _)| line);
-    let shown = |text: &str| common::text::cut(text, 200).replace(crate::document::MASK, "");
+    let shown = |text: &str| common::text::cut(text, 200).replace(markdown::MASK, "");
     found.into_iter().map(move |(line, text)| Hit { wanted, found: shown(text), line })
 }

@@ -5,9 +5,9 @@ use common::{Record, input};
 use rebank_core::files::Checking;
 
 use crate::code::{self, Batch};
-use crate::document::Document;
 use crate::judge::{self, Finding};
 use crate::rules::Rules;
+use markdown::Document;
 
 /// A document to check.
 #[derive(Clone, Copy, Debug)]

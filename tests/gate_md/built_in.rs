@@ -40,7 +40,7 @@ fn each_finding_has_its_line() {
 
 #[test]
 fn a_heading_in_a_fence_a_comment_or_a_quote_is_no_section() {
-    let missing = "FAIL: Missing section: ## 3. Pipeline Position; nearest heading: ## 2. Database Layer (doc.md:14)";
+    let missing = "FAIL: Missing section: ## 3. Pipeline Position (doc.md:14)";
     for hidden in
         ["```\n@\n```", "~~~md\n@\n~~~", "````\n```\n@\n```\n````", "<!--\n\n@\n\n-->", "    @", "> @", "See `@`."]
     {

@@ -32,6 +32,8 @@ fn python_excerpts_and_templates_pass_and_broken_python_does_not() {
         "elif x:\n    y()\nelse:\n    z()",
         "    risky()\nexcept OSError:\n    pass",
         "case 1:\n    return 2",
+        "size = 1\ntry:\n    # as before",
+        "def f():\n    try:\n        with lock:\n            try:  # inner\n                g()",
         "from os import *\nreturn 1",
         "    text = '''\nflush left\n'''\n    return text",
         "def f():\n    # ... as before\n\ndef g(): ...",

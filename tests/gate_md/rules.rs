@@ -106,3 +106,28 @@ fn a_bad_rule_file_is_refused_with_the_place() {
     let refusals: String = files.map(String::from).into_iter().chain(rules.map(in_file)).map(refusal).collect();
     insta::assert_snapshot!(refusals);
 }
+
+#[test]
+fn a_heading_may_have_alternatives_and_any_number() {
+    let rule =
+        r###"{"type":"sections","ignore_numbers":true,"headings":[["## 1. Objectives","## Goals"],"## Risks"]}"###;
+    for document in ["## Objectives\n## 7) Risks", "## 2.1 Goals\n## 3 - Risks and costs"] {
+        check(rule, document, &[]);
+    }
+    check(
+        rule,
+        "## 2024Goals\n## Risks",
+        &["FAIL: Missing section: ## 1. Objectives or ## Goals; nearest heading: ## 2024Goals (doc.md:1)"],
+    );
+    let within = r###"{"type":"forbidden","phrases":["soon"],"section":["## Aims","## Goals"]}"###;
+    check(within, "soon\n## Goals\nsoon", &["FAIL: Forbidden text: 'soon' (doc.md:3)"]);
+}
+
+#[test]
+fn only_a_like_heading_is_called_the_nearest() {
+    let rule = r###"{"type":"sections","headings":["## 1. Objectives"]}"###;
+    check(rule, "## 1. Overview\n## 9. Checklist", &["FAIL: Missing section: ## 1. Objectives (doc.md:1)"]);
+    let phases = r####"{"type":"sections","headings":["### Phase {n}:"],"message":"No phases"}"####;
+    let found = ["FAIL: No phases; nearest heading: ## Phase 1: Cache, at another level (doc.md:2)"];
+    check(phases, "### Goals (Phase 1)\n## Phase 1: Cache", &found);
+}

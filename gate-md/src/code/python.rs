@@ -1,5 +1,5 @@
-//! Makes a Python file of an excerpt: one that is indented, starts in the middle of a block, belongs in a function or
-//! a loop, or has a comment for a body.
+//! Makes a Python file of an excerpt: one that is indented, starts in the middle of a block, ends inside a `try`,
+//! belongs in a function or a loop, or has a comment for a body.
 
 use super::words::{has_word, typed};
 
@@ -36,12 +36,16 @@ pub fn readings(code: &str) -> Vec<(String, String)> {
     if !starts_inside {
         readings.push((String::new(), code.to_owned()));
     }
-    if starts_inside || in_function || !bodies.is_empty() {
+    let closing = closing(&lines);
+    if starts_inside || in_function || !bodies.is_empty() || !closing.is_empty() {
         let line = |(index, line): (usize, &&str)| match bodies.binary_search(&index) {
             Ok(_) => format!("   {}pass", indent(line)),
             Err(_) => format!("   {}", inside_function(line)),
         };
-        readings.push((opening(code, &lines), lines.iter().enumerate().map(line).collect::<Vec<_>>().join("\n")));
+        readings.push((
+            opening(code, &lines),
+            lines.iter().enumerate().map(line).collect::<Vec<_>>().join("\n") + &closing,
+        ));
     }
     readings
 }
@@ -68,6 +72,20 @@ fn opening(code: &str, lines: &[&str]) -> String {
         }
     }
     opening
+}
+
+/// A handler for each `try` that the excerpt ends inside of, the innermost first.
+fn closing(lines: &[&str]) -> String {
+    let (mut closing, mut depth) = (String::new(), usize::MAX);
+    for line in lines.iter().rev().filter(|line| is_code(line)) {
+        if indent(line).len() < depth {
+            depth = indent(line).len();
+            if line.split('#').next().is_some_and(|code| code.trim() == "try:") {
+                closing += &format!("\n   {}finally: pass", indent(line));
+            }
+        }
+    }
+    closing
 }
 
 /// The header of the statement that this line carries on.

@@ -48,6 +48,10 @@ impl<'a> Field<'a> {
         self.optional(key, read)?.ok_or_else(|| self.error(format!("needs the key \"{key}\"")))
     }
 
+    pub fn is_list(&self) -> bool {
+        self.value.is_array()
+    }
+
     pub fn list<T>(&self, read: impl Fn(&Field<'a>) -> Result<T, String>) -> Result<Vec<T>, String> {
         let items = self.value.as_array().ok_or_else(|| self.error("must be a list"))?;
         if items.is_empty() {

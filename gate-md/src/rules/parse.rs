@@ -6,9 +6,10 @@ use super::fields::{self, Field};
 use super::message::Message;
 use super::rule::{Check, Level, Rule, Rules};
 use crate::code::Language;
-use crate::document::Place;
 use crate::headings::Wanted;
 use crate::search::Search;
+use crate::spelling::Spelling;
+use markdown::Place;
 
 struct Kind {
     name: &'static str,
@@ -18,7 +19,7 @@ struct Kind {
     read: fn(&Field) -> Result<Check, String>,
 }
 
-const SHARED_KEYS: &[&str] = &["type", "level", "message", "description"];
+const SHARED_KEYS: &[&str] = &["type", "level", "message", "description", "ignore_numbers"];
 const SEARCH_KEYS: &[&str] = &["phrases", "patterns", "section", "in", "match_case", "whole_words"];
 const PLACES: [(&str, Place); 4] = [
     ("prose", Place::Prose),
@@ -33,7 +34,7 @@ const KINDS: [Kind; 7] = [
         keys: &["headings"],
         message: "Missing section: {section}",
         values: &["section"],
-        read: |rule| Ok(Check::Sections(rule.needed("headings", |list| list.list(heading))?)),
+        read: |rule| Ok(Check::Sections(rule.needed("headings", |list| list.list(|it| heading(it, rule)))?)),
     },
     Kind {
         name: "forbidden",
@@ -69,7 +70,7 @@ const KINDS: [Kind; 7] = [
         message: "{heading} missing {label}",
         values: &["heading", "n", "label"],
         read: |rule| {
-            let heading = rule.needed("heading", heading)?;
+            let heading = rule.needed("heading", |it| heading(it, rule))?;
             let labels = rule.needed("labels", |list| list.list(label))?;
             Ok(Check::Repeated { heading, labels, min: rule.optional("min", Field::count)?.unwrap_or(1) })
         },
@@ -126,7 +127,7 @@ fn rule(rule: &Field) -> Result<Rule, String> {
         check: (kind.read)(rule)?,
         level: level.unwrap_or(Level::Fail),
         message: message(rule, "message", kind.message, kind.values)?,
-        section: rule.optional("section", heading)?,
+        section: rule.optional("section", |it| heading(it, rule))?,
     })
 }
 
@@ -136,8 +137,14 @@ fn message(owner: &Field, key: &str, default: &str, values: &[&str]) -> Result<M
     given.map_or_else(|| Message::new(default, values), Ok)
 }
 
-fn heading(field: &Field) -> Result<Wanted, String> {
-    Wanted::new(field.text()?).ok_or_else(|| field.error("must be a heading, such as \"## Summary\""))
+/// A heading, or a list of alternatives.
+fn heading(field: &Field, rule: &Field) -> Result<Wanted, String> {
+    let ignores_numbers = rule.optional("ignore_numbers", Field::switch)?.unwrap_or(false);
+    let spelling = |field: &Field| {
+        Spelling::new(field.text()?, ignores_numbers)
+            .ok_or_else(|| field.error("must be a heading, such as \"## Summary\""))
+    };
+    Ok(Wanted::new(if field.is_list() { field.list(spelling)? } else { vec![spelling(field)?] }))
 }
 
 fn label(field: &Field) -> Result<String, String> {

@@ -19,9 +19,9 @@ pub mod judges;
 pub mod kinds;
 mod launchers;
 mod leaks;
-mod ledgers;
 pub mod missing;
 mod mocks;
+pub mod plans;
 pub mod reach;
 mod report;
 mod review;
@@ -31,6 +31,7 @@ mod settings;
 mod shell;
 mod side;
 mod smells;
+mod snapshots;
 mod source;
 pub mod special_cases;
 mod suite;
@@ -83,7 +84,7 @@ fn check_all(
         let read = |path: &str, text| Some(Source::new(kinds::language(path)?, text));
         let old = change.before.as_deref().and_then(|text| read(&change.old_path, text));
         let new = change.after.as_deref().and_then(|text| read(&change.path, text));
-        ledgers::check_snapshot(change, report);
+        snapshots::check(change, report);
         if !context.only_failing_tests {
             leaks::check(change, report);
             safety::check(change, new.as_ref(), report);
@@ -98,7 +99,7 @@ fn check_all(
     }
     let edits = suites.check(changes, report, wants_edits);
     if !context.only_failing_tests {
-        ledgers::check_plans(changes, report);
+        plans::check(changes, report);
         baselines::check(changes, report);
         launchers::check(changes, surroundings, report);
         commands::check(changes, surroundings, report);

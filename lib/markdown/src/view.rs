@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::parts::{Document, Piece, Place};
+use crate::parts::{Document, Piece, Place};
 
 /// Stands for text that a rule does not look in. A document that holds it is refused.
 pub const MASK: char = '\0';

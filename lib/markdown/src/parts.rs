@@ -9,7 +9,7 @@ pub struct Document<'a> {
     pub headings: Vec<Heading>,
     pub fences: Vec<Fence>,
     /// In the order of the source.
-    pub(super) pieces: Vec<Piece<'a>>,
+    pub(crate) pieces: Vec<Piece<'a>>,
     line_starts: Vec<usize>,
 }
 
@@ -39,7 +39,7 @@ pub enum Place {
     Unclosed,
 }
 
-pub(super) struct Piece<'a> {
+pub(crate) struct Piece<'a> {
     pub place: Place,
     /// As a reader sees it. The end of a block is a line feed, with an empty range.
     pub text: CowStr<'a>,
@@ -48,7 +48,7 @@ pub(super) struct Piece<'a> {
 
 impl<'a> Document<'a> {
     /// With nothing read yet.
-    pub(super) fn new(source: &'a str) -> Document<'a> {
+    pub(crate) fn new(source: &'a str) -> Document<'a> {
         let line_starts = std::iter::once(0).chain(source.match_indices('\n').map(|(at, _)| at + 1)).collect();
         Document { source, headings: Vec::new(), fences: Vec::new(), pieces: Vec::new(), line_starts }
     }

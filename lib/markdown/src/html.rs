@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::parts::Place;
+use crate::parts::Place;
 
 pub fn parts(html: &str) -> Vec<(Place, Range<usize>)> {
     let shows_code = ["<pre", "<script", "<style"].iter().any(|tag| html.trim_start().starts_with(tag));

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, CowStr, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::html;
-use super::parts::{Document, Fence, Heading, Piece, Place};
+use crate::html;
+use crate::parts::{Document, Fence, Heading, Piece, Place};
 
 pub fn fill(document: Document) -> Document {
     let source = document.source;
