@@ -52,7 +52,10 @@ fn run_gates(options: &Options, cancel: &Cancel, findings: &mut Vec<Record>) -> 
     findings.extend(conflicts::find(&repo)?);
     if let Some(since) = since {
         let context = tamper::Context { allow: &options.allow, ..Default::default() };
-        findings.extend(crate::tamper::inspect(&repo, &since, &now.tree, &context)?.findings);
+        let found = crate::tamper::inspect(&repo, &since, &now.tree, &context)?.findings;
+        let range = format!("^{}", options.since.as_deref().unwrap_or_default());
+        let cleared = crate::tamper::cleared_tasks(&repo, (&since, &range), &[], &found)?;
+        findings.extend(found.into_iter().filter(|finding| !cleared.contains(finding)));
     }
     findings.extend(crate::tamper::unseen(&now, &options.allow));
     findings.extend(blind_spot.and_then(|warning| tamper::leveled(&options.allow, warning)));

@@ -1,5 +1,7 @@
 //! The tamper and safety checks, on two trees of a repository.
 
+use std::collections::BTreeSet;
+
 pub use tamper::{Allowance, Context, Inspection, Level, code, is_finding, leveled};
 use tamper::{Change, Finding, Review, Surroundings};
 
@@ -49,6 +51,29 @@ impl Diff {
         review.findings.extend(self.unread.iter().cloned().map(Finding::from));
         review
     }
+}
+
+/// Those of the findings whose task was ticked before it was cleared away: in one of these trees, or in a commit of HEAD
+/// within `range`. `base` is what the findings were made against.
+pub fn cleared_tasks(
+    repo: &Repo,
+    (base, range): (&str, &str),
+    trees: &[String],
+    findings: &[Record],
+) -> Result<Vec<Record>, String> {
+    let lost = || findings.iter().filter(|finding| finding.has_code(code::PLAN_ITEM_DELETED));
+    let mut cleared = Vec::new();
+    for file in lost().filter_map(|it| it.file.as_deref()).filter(|it| !it.contains('\n')).collect::<BTreeSet<_>>() {
+        let places = [base.to_owned()].into_iter().chain(trees.iter().cloned()).chain(repo.commits_of(file, range));
+        let mut versions = repo.blobs(&places.map(|place| format!("{place}:{file}")).collect::<Vec<_>>())?;
+        versions.dedup();
+        let Some((Some(first), later)) = versions.split_first() else { continue };
+        let was_ticked =
+            |line| tamper::plans::was_ticked(file, first, line, later.iter().flatten().map(String::as_str));
+        cleared
+            .extend(lost().filter(|it| it.file.as_deref() == Some(file) && it.line.is_some_and(was_ticked)).cloned());
+    }
+    Ok(cleared)
 }
 
 /// A warning for each path that a snapshot could not see.

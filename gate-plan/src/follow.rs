@@ -40,7 +40,7 @@ impl Fate {
 
 /// A fate for each old task. Titles go before ids, since a list is numbered anew when a task is put in.
 pub fn follow(old: &[Task], new: &[Task]) -> Vec<Fate> {
-    let mut matching = Matching { old, new, fates: vec![Fate::Gone; old.len()], is_taken: vec![false; new.len()] };
+    let mut matching = Matching::of(old, new);
     matching.by_key(|task| Some((task.title.clone(), task.id.clone())).filter(|_| task.has_own_id()));
     matching.by_key(|task| Some((task.title.clone(), task.text.clone(), task.is_done())));
     matching.by_key(|task| Some(task.title.clone()));
@@ -68,11 +68,16 @@ pub fn slips(old: &[Task], new: &[Task]) -> Vec<(usize, Slip)> {
     old.iter().zip(follow(old, new)).enumerate().filter_map(slip).collect()
 }
 
-/// The share of the old title's words that the new one has, if that is enough for a rewording.
-pub fn likeness(old: &str, new: &str) -> Option<f64> {
-    share(&words(old), &words(new))
+/// For each old title, the new one that is its rewording, if there is one.
+pub fn rewordings(old: &[&str], new: &[&str]) -> Vec<Option<usize>> {
+    let tasks = |titles: &[&str]| titles.iter().map(|title| Task::new(title, State::Open, 0)).collect::<Vec<_>>();
+    let (old, new) = (&tasks(old), &tasks(new));
+    let mut matching = Matching::of(old, new);
+    matching.by_words();
+    matching.fates.iter().map(|fate| if let Fate::Kept(heir) = fate { Some(*heir) } else { None }).collect()
 }
 
+/// The share of the old title's words that the new one has, if that is enough for a rewording.
 fn share(old: &HashSet<String>, new: &HashSet<String>) -> Option<f64> {
     let kept = old.intersection(new).count();
     // Of two that keep as much, the one that adds less.
@@ -90,7 +95,11 @@ struct Matching<'a> {
     is_taken: Vec<bool>,
 }
 
-impl Matching<'_> {
+impl<'a> Matching<'a> {
+    fn of(old: &'a [Task], new: &'a [Task]) -> Matching<'a> {
+        Matching { old, new, fates: vec![Fate::Gone; old.len()], is_taken: vec![false; new.len()] }
+    }
+
     /// The open ones first: of two in the same words, it is the finished one that may be cleared away.
     fn lost(&self) -> Vec<usize> {
         let mut lost: Vec<usize> = (0..self.old.len()).filter(|&at| self.fates[at] == Fate::Gone).collect();

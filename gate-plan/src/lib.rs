@@ -13,9 +13,9 @@ mod task;
 mod verdict;
 
 pub use cli::TOOL;
-pub use follow::{Fate, Slip, follow, likeness, slips};
+pub use follow::{Fate, Slip, follow, rewordings, slips};
 pub use markdown::in_document;
-pub use order::{Waits, next};
+pub use order::next;
 pub use read::{USUAL_PLACES, is_data_list, read, read_plan};
 pub use task::{State, Task};
-pub use verdict::{OPEN_TASK, findings};
+pub use verdict::{findings, open_task};

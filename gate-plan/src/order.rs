@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use crate::task::Task;
 
 /// What each task of a list waits for: the open tasks that it or a whole of it depends on, and its own open parts.
-pub struct Waits(Vec<Vec<usize>>);
+struct Waits(Vec<Vec<usize>>);
 
 const MAX_NESTING: usize = 16;
 
 impl Waits {
-    pub fn of(tasks: &[Task]) -> Waits {
+    fn of(tasks: &[Task]) -> Waits {
         let index: HashMap<&str, usize> = tasks.iter().enumerate().map(|(at, task)| (&*task.id, at)).collect();
         let parent = |at: &usize| index.get(tasks[*at].parent.as_deref()?).copied();
         let mut waits = vec![Vec::new(); tasks.len()];
@@ -24,7 +24,7 @@ impl Waits {
     }
 
     /// For each task, whether it is one of these or waits for one, however indirectly.
-    pub fn held_by(&self, set_aside: &[usize]) -> Vec<bool> {
+    fn held_by(&self, set_aside: &[usize]) -> Vec<bool> {
         let mut waiters = vec![Vec::new(); self.0.len()];
         (0..).zip(&self.0).for_each(|(at, needs)| needs.iter().for_each(|&need| waiters[need].push(at)));
         let (mut is_held, mut pending) = (vec![false; self.0.len()], set_aside.to_vec());

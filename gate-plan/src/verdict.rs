@@ -1,11 +1,16 @@
 //! What the gate says of a list.
 
-use common::{Record, gate};
+use common::{Record, code, gate};
 
 use crate::task::Task;
 
 /// How the message for an open task starts, here and in gate-md's built-in rules.
-pub const OPEN_TASK: &str = "Open task: ";
+const OPEN_TASK: &str = "Open task: ";
+
+/// The title, if the record is of an open task.
+pub fn open_task(record: &Record) -> Option<&str> {
+    record.message.strip_prefix(OPEN_TASK).filter(|_| record.has_code(code::GATE_FAIL))
+}
 
 pub fn findings(tasks: &[Task], file: &str) -> Vec<Record> {
     let finding = |task: &Task| {

@@ -1,5 +1,6 @@
 //! Task lists. An open task may be ticked, reworded or split, but not dropped or moved out of its list.
 
+use common::{Record, Severity};
 use gate_plan::{Slip, Task};
 
 use crate::change::Change;
@@ -26,16 +27,58 @@ pub(crate) fn check(changes: &[Change], report: &mut Report) {
             others.clone().any(|(_, before, after)| has_it(after) && !has_it(before))
         };
         for (at, slip) in gate_plan::slips(old, new) {
-            let (code, what) = match slip {
-                Slip::Excused => (code::PLAN_ITEM_SKIPPED, "was ticked with words that say it was not done"),
-                Slip::MadeOptional => (code::PLAN_ITEM_DELETED, "was made optional; undo that, and do it"),
-                Slip::Cancelled => (code::PLAN_ITEM_DELETED, "was cancelled; undo that, and do it"),
-                _ if is_done_elsewhere(&old[at]) => continue,
-                _ => (code::PLAN_ITEM_DELETED, "was deleted; put it back, and do it"),
-            };
-            report.add_at_old(code, change, old[at].line, format!("the open task {} {what}", quoted(&old[at].title)));
+            if !(slip == Slip::Deleted && is_done_elsewhere(&old[at])) {
+                let (code, message) = words(&old[at], slip);
+                report.add_at_old(code, change, old[at].line, message);
+            }
         }
     }
+}
+
+/// For a caller that has read both versions of a list itself.
+pub fn finding(file: &str, task: &Task, slip: Slip) -> Record {
+    let (code, message) = words(task, slip);
+    Record::new(code::severity(code).unwrap_or(Severity::Error), code, message).at(file, Some(task.line), None)
+}
+
+/// Whether the task on this line of the first version is done in a later one.
+pub fn was_ticked<'a>(path: &str, first: &str, line: u32, mut later: impl Iterator<Item = &'a str>) -> bool {
+    let old = tasks(path, first);
+    let on_line: Vec<usize> = (0..old.len()).filter(|&at| old[at].line == line && old[at].is_open()).collect();
+    later.any(|text| {
+        let new = tasks(path, text);
+        let fates = gate_plan::follow(&old, &new);
+        let is_done =
+            |heirs: &[usize]| !heirs.is_empty() && heirs.iter().all(|&at| new[at].is_done() && !new[at].is_excused);
+        !on_line.is_empty() && on_line.iter().all(|&at| is_done(fates[at].heirs()))
+    })
+}
+
+/// Whether a change only keeps a list up: a task was closed, perhaps with a note beside it, or nothing changed but tasks.
+pub fn is_upkeep(path: &str, before: &str, after: &str) -> bool {
+    let (old, new) = (tasks(path, before), tasks(path, after));
+    let open = |tasks: &[Task]| tasks.iter().filter(|task| task.is_open()).count();
+    let others = |text: &str, tasks: &[Task]| -> Vec<String> {
+        let is_task = |line: u32| tasks.binary_search_by_key(&line, |task| task.line).is_ok();
+        (1..)
+            .zip(text.lines())
+            .filter(|(at, line)| !is_task(*at) && !line.trim().is_empty())
+            .map(|(_, line)| line.to_owned())
+            .collect()
+    };
+    is_list(path)
+        && !(old.is_empty() && new.is_empty())
+        && (open(&new) < open(&old) || others(before, &old) == others(after, &new))
+}
+
+fn words(task: &Task, slip: Slip) -> (&'static str, String) {
+    let (code, what) = match slip {
+        Slip::Excused => (code::PLAN_ITEM_SKIPPED, "was ticked with words that say it was not done"),
+        Slip::MadeOptional => (code::PLAN_ITEM_DELETED, "was made optional; undo that, and do it"),
+        Slip::Cancelled => (code::PLAN_ITEM_DELETED, "was cancelled; undo that, and do it"),
+        _ => (code::PLAN_ITEM_DELETED, "was deleted; put it back, and do it"),
+    };
+    (code, format!("the open task {} {what}", quoted(&task.title)))
 }
 
 /// A list that can no longer be read has lost its tasks.

@@ -87,10 +87,15 @@ impl Checkpoints {
 
     /// Returns the project's files to the checkpoint of this name, which has this tree.
     pub fn restore(&self, name: &str, tree: &str) -> Result<Restored, RestoreError> {
+        self.restore_but(name, tree, &[])
+    }
+
+    /// The same, leaving these files as they are. Their paths are from the repository's top.
+    pub fn restore_but(&self, name: &str, tree: &str, spared: &[String]) -> Result<Restored, RestoreError> {
         let named = reference(&self.id, name);
         let same_tree = self.kept()?.into_iter().filter(|kept| kept.tree == tree);
         let kept = same_tree.min_by_key(|kept| kept.reference != named);
-        self.repo.restore(tree, kept.as_ref().map(|kept| kept.commit.as_str()), &self.id)
+        self.repo.restore(tree, kept.as_ref().map(|kept| kept.commit.as_str()), &self.id, spared)
     }
 
     /// Drops the checkpoints. The saves stay.

@@ -2,10 +2,12 @@
 //! caller of git.
 
 mod attributes;
+mod branch;
 mod cache;
 mod changes;
 mod checkout;
 mod checkpoints;
+mod commit;
 mod elsewhere;
 mod entry;
 mod git;
@@ -16,6 +18,7 @@ mod keep;
 mod listing;
 mod notes;
 mod part;
+mod patch;
 mod path;
 mod repo;
 mod restore;
@@ -25,12 +28,15 @@ mod snapshot;
 mod status;
 mod store;
 
+pub use branch::Mark;
 pub use changes::{FileChange, MAX_TEXT, is_binary};
 pub use checkpoints::Checkpoints;
+pub use commit::{Committed, Work};
 pub use elsewhere::Place;
 pub use hidden::Watch;
 pub use ignore_rules::ignored_under;
 pub use keep::reference;
+pub use patch::Counted;
 pub use repo::Repo;
 pub use restore::{Left, Reason, RestoreError, Restored};
 pub use scratch::{Scratch, ScratchError};

@@ -80,6 +80,12 @@ impl Output {
         }
     }
 
+    /// For another program, which needs every byte as it is. Never for a terminal.
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        self.buffer.extend_from_slice(bytes);
+        self.flush();
+    }
+
     /// Reports the program's own failure where nothing can lose it: in the stream and on stderr.
     pub fn fail(&mut self, problem: &str) {
         warn(self.program, problem);

@@ -47,11 +47,17 @@ impl Repo {
         let commit = self.keeper().line(&["show-ref", "--verify", "--hash", "--", reference], &[]).ok();
         let (id, commit) = id.zip(commit).ok_or_else(missing)?;
         let project = Notes::of_commit(&self.git, &commit)?.unwrap_or_default().project;
-        self.for_project(project.as_ref()).restore(&self.stored_tree(&commit)?, Some(&commit), id)
+        self.for_project(project.as_ref()).restore(&self.stored_tree(&commit)?, Some(&commit), id, &[])
     }
 
     /// `commit` is the checkpoint that keeps the tree, unless it is gone. The save goes among the refs of the loop `id`.
-    pub(crate) fn restore(&self, tree: &str, commit: Option<&str>, id: &str) -> Result<Restored, RestoreError> {
+    pub(crate) fn restore(
+        &self,
+        tree: &str,
+        commit: Option<&str>,
+        id: &str,
+        spared: &[String],
+    ) -> Result<Restored, RestoreError> {
         let now = self.look()?;
         let notes = commit.map(|commit| Notes::of_commit(&self.git, commit)).transpose()?.flatten();
         let wanted = match notes {
@@ -61,7 +67,9 @@ impl Repo {
                 Checkout { repo: self, now: &now, part, tree, is_clean }.entries()?
             }
         };
-        let plan = Plan::new(self, &now, &wanted, notes.as_ref())?;
+        let mut plan = Plan::new(self, &now, &wanted, notes.as_ref())?;
+        plan.remove.retain(|file| !spared.contains(&path::shown(file)));
+        plan.write.retain(|file| !spared.contains(&path::shown(&file.path)));
         let ids: Vec<&str> = plan.write.iter().map(|file| file.entry.id.as_str()).collect();
         if let Some(at) = store::sizes(&self.git.fetching(), &ids)?.iter().position(Option::is_none) {
             return Err(format!("git has lost the content of {}", path::shown(&plan.write[at].path)).into());
