@@ -55,6 +55,11 @@ impl Group {
         self.exit_notice.as_raw_fd()
     }
 
+    /// As Ctrl-C would.
+    pub fn interrupt(&self) {
+        self.ids().for_each(|id| send(-id, libc::SIGINT));
+    }
+
     /// Sends each process one SIGTERM: to many programs a second means "do not clean up".
     pub fn terminate(&self) {
         // SAFETY: a plain system call.

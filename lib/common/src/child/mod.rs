@@ -19,6 +19,7 @@ pub use ending::{Cancel, Ending};
 use group::{Daemons, Group};
 use pipes::Pipes;
 pub use pipes::Stream;
+pub use timer::Overdue;
 use timer::TICK;
 
 /// The most that `capture` keeps of one stream.
@@ -58,15 +59,26 @@ impl Job<'_> {
     /// Runs the child, passing on its output as it comes. An error means that it could not start. A child that ends by
     /// itself may leave daemons behind, as a build tool does for its next run.
     pub fn run(self, on_output: impl FnMut(Stream, &[u8])) -> io::Result<Ending> {
-        self.run_with(Daemons::Spared, on_output)
+        self.run_with(Daemons::Spared, None, on_output)
     }
 
     /// The same, for a child of which nothing may go on working.
     pub fn run_leaving_nothing(self, on_output: impl FnMut(Stream, &[u8])) -> io::Result<Ending> {
-        Job { watchdog: true, ..self }.run_with(Daemons::Ended, on_output)
+        Job { watchdog: true, ..self }.run_with(Daemons::Ended, None, on_output)
     }
 
-    fn run_with(self, daemons: Daemons, mut on_output: impl FnMut(Stream, &[u8])) -> io::Result<Ending> {
+    /// The same, for a child that has something to report when it is stopped: it first gets SIGINT, as from Ctrl-C.
+    /// `overdue` gives a limit of the caller's own, once the child has passed it.
+    pub fn run_asking_first(self, overdue: &Overdue, on_output: impl FnMut(Stream, &[u8])) -> io::Result<Ending> {
+        Job { watchdog: true, ..self }.run_with(Daemons::Ended, Some(overdue), on_output)
+    }
+
+    fn run_with(
+        self,
+        daemons: Daemons,
+        overdue: Option<&Overdue>,
+        mut on_output: impl FnMut(Stream, &[u8]),
+    ) -> io::Result<Ending> {
         let Job { mut command, limit, input, merge_streams, watchdog, cancel } = self;
         let _deferral = signals::defer();
         if cancel.is_cancelled() {
@@ -78,7 +90,7 @@ impl Job<'_> {
         let group = Group::start(command, watchdog)?;
         let stopped: io::Result<Option<Ending>> = thread::scope(|scope| {
             let (reader, reading) = mpsc::channel();
-            let keep_time = || timer::keep_time(&group, limit, &cancel, reading);
+            let keep_time = || timer::keep_time(&group, limit, overdue, &cancel, reading);
             let timer = thread::Builder::new().stack_size(128 * 1024).spawn_scoped(scope, keep_time)?;
             while !pipes.pump(Some(group.exit_notice()), TICK, &mut on_output).child_exited {}
             // A helper such as `tee` may still be passing on the child's last words.
