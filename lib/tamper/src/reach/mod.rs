@@ -39,6 +39,11 @@ pub fn tools(command: &str, folder: &str, read: &dyn Fn(&str) -> Option<String>)
     Walk::through(command, folder, read).tools
 }
 
+/// The words of each simple command on the line itself.
+pub fn simple_commands(line: &str) -> Vec<Vec<String>> {
+    crate::shell::line::commands(line).into_iter().map(|command| command.words).collect()
+}
+
 /// The targets of the folder's Makefile and of what that includes.
 pub fn make_targets(folder: &str, read: &dyn Fn(&str) -> Option<String>) -> Vec<String> {
     targets::Makefile::called("make", &[], &Place::at(folder), read)
