@@ -77,7 +77,11 @@ fn malformed_messages_get_errors_and_the_server_goes_on() {
     ] {
         server.send(&line);
         let reply = server.read();
-        assert_eq!((reply.get("id"), &reply["error"]["code"]), (Some(id), &json!(code)), "{line:.200}");
+        assert_eq!(
+            (reply.get("id"), &reply["error"]["code"]),
+            (Some(id).filter(|id| !id.is_null()), &json!(code)),
+            "{line:.200}"
+        );
     }
     server.write(b"\xff\x00\xc3\n");
     assert_eq!(server.read()["error"]["code"], -32700);
@@ -94,7 +98,7 @@ fn an_oversized_message_gets_an_error_with_its_id() {
     assert_eq!(server.read(), json!({"jsonrpc": "2.0", "id": "last", "error": error}));
     assert_eq!(server.read()["id"], 7);
     server.send(filler);
-    assert_eq!(server.read(), json!({"jsonrpc": "2.0", "id": null, "error": error}));
+    assert_eq!(server.read(), json!({"jsonrpc": "2.0", "error": error}));
     assert_eq!(server.ask("ping", json!({}))["result"], json!({}));
 }
 

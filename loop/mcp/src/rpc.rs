@@ -44,6 +44,8 @@ pub struct Params(Option<Box<RawValue>>);
 #[derive(Serialize)]
 pub struct Reply {
     jsonrpc: &'static str,
+    /// JSON-RPC has null for an id that could not be read, which MCP's schema refuses.
+    #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<Id>,
     #[serde(flatten)]
     outcome: Outcome,
