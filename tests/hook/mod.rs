@@ -2,6 +2,7 @@
 
 mod edits;
 mod failures;
+mod guests;
 mod install;
 mod messages;
 mod stops;

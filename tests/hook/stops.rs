@@ -98,7 +98,7 @@ fn what_is_not_the_end_of_a_turn_leaves_the_loop_untouched() {
     ] {
         assert_eq!(send(&project, &payload), json!({}), "{payload}");
     }
-    let paused = changed("claude", json!({"background_tasks": [{"id": "b1", "type": "shell"}]}));
+    let paused = changed("claude", json!({"background_tasks": [{"id": "b1", "type": "subagent"}]}));
     assert_has(notice(&send(&project, &paused)), "is unfinished");
     assert_eq!(send_with(&project, "BACKPRESSURE_RUN=1-abcdef", changed("claude", json!({})).to_string()), json!({}));
     assert_eq!(journal(&project), before);

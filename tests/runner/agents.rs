@@ -38,7 +38,8 @@ fn the_fix_agent_takes_the_turns_after_the_first() {
 fn a_usage_limit_or_an_outage_is_waited_out_and_costs_no_turn() {
     for notice in [
         "echo \"You've hit your limit\"; exit 1",
-        "echo \"You've hit your session limit\"",
+        "echo 'Something that no list of phrases has'; exit 1",
+        "kill -s KILL $$",
         r#"echo '{"type":"result","subtype":"success","is_error":true,"result":"API Error: 529 Overloaded"}'; exit 1"#,
         r#"echo '{"type":"turn.failed","error":{"message":"exceeded retry limit, last status: 429"}}'; exit 1"#,
         r#"echo '[ERROR] {"error":{"type":"Error","message":"You have exhausted your capacity","code":429}}' >&2; exit 173"#,
@@ -82,7 +83,8 @@ fn speaking_of_rate_limits_is_no_outage() {
     for agent in [
         "echo 'I wrote a rate limiter: it answers HTTP 429 when the quota is exceeded.'",
         "echo 'Quota exceeded is the new message for HTTP 429'; echo '// limiter' >> main.c",
-        "cat ../prompt.1 >&2; exit 1",
+        "echo 'Quota exceeded is the new message'; echo '// limiter' >> main.c; exit 1",
+        "echo 'Invalid API key errors come from the fee table.'",
     ] {
         let project = Project::repository(&[("main.c", "#error Quota exceeded, API Error: 429\n")]);
         let run =
@@ -97,7 +99,7 @@ fn an_agent_that_is_not_logged_in_stops_the_loop_at_once() {
         ("echo 'Not logged in · Please run /login'; exit 1", "Please run /login"),
         (r#"echo '{"type":"turn.failed","error":{"message":"unexpected status 401"}}'; exit 1"#, "status 401"),
         ("echo 'Please set an Auth method in your settings' >&2; exit 41", "Auth method"),
-        ("printf 'Aider\\na\\nb\\nlitellm.AuthenticationError: bad key\\n'", "bad key"),
+        ("printf 'Aider v0.86.2\\na\\nb\\nlitellm.AuthenticationError: bad key\\n'", "bad key"),
         ("exec no-such-agent", "no-such-agent"),
     ] {
         let project = c_project();

@@ -11,7 +11,9 @@ const PROMPT_FILE: &str = "{prompt_file}";
 
 pub struct Launch {
     pub command: Command,
-    pub stdin: String,
+    pub(crate) prompt: String,
+    /// On stdin.
+    pub(crate) reads_prompt: bool,
 }
 
 /// Refuses `sh -c '… {prompt} …'`.
@@ -39,22 +41,18 @@ pub fn from_words(words: &[String], prompt: &str, prompt_file: &Path) -> Launch 
     let mut filled = words.iter().map(fill);
     let mut command = Command::new(filled.next().unwrap_or_default());
     command.args(filled);
-    Launch { command, stdin: stdin_unless(words.iter().any(|word| has_placeholder(word)), prompt) }
+    Launch { command, prompt: prompt.to_owned(), reads_prompt: !words.iter().any(|word| has_placeholder(word)) }
 }
 
-/// For `--fix-agent`. The shell gets the prompt and its file as `$1` and `$2`.
+/// For `--fix-agent` and `--fallback-agent`. The shell gets the prompt and its file as `$1` and `$2`.
 pub fn from_script(script: &str, prompt: &str, prompt_file: &Path) -> Launch {
     let mut command = child::shell(&with_parameters(script));
     command.arg("sh").arg(if script.contains(PROMPT) { prompt } else { "" }).arg(prompt_file);
-    Launch { command, stdin: stdin_unless(has_placeholder(script), prompt) }
+    Launch { command, prompt: prompt.to_owned(), reads_prompt: !has_placeholder(script) }
 }
 
 fn has_placeholder(word: &str) -> bool {
     word.contains(PROMPT) || word.contains(PROMPT_FILE)
-}
-
-fn stdin_unless(is_argument: bool, prompt: &str) -> String {
-    if is_argument { String::new() } else { prompt.to_owned() }
 }
 
 /// Each placeholder as a parameter that stays one word, in whatever quotes it stands.

@@ -1,114 +1,91 @@
-//! Tells a turn that never happened, because of a usage limit, an outage or a login, from one that only speaks of
-//! such things. The caller also checks that the tree did not change.
+//! What to do about calls that failed and changed nothing. They are no turns, and are waited out. This only decides.
 
-use common::child::Ending;
-use common::text;
+use crate::trouble::{Kind, Trouble};
 
-use crate::reply::Reply;
-use crate::reset;
-use crate::turn::Spoken;
+/// In a row. From a base of one second they add up to about four minutes.
+const MOST_WAITS: u32 = 8;
+/// A failure that we do not know, from an agent that has never worked, is most likely a mistake in its command.
+const MOST_WAITS_IN_DOUBT: u32 = 5;
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Obstacle {
-    /// It may pass. The waits are in seconds: one that the notice states, and one that it only lets us guess.
-    Outage { notice: String, stated: Option<u64>, guessed: Option<u64> },
-    /// It cannot start or is not logged in.
-    Fatal(String),
+/// The waits for one turn.
+pub struct Outage {
+    longest: f64,
+    has_worked: bool,
+    waits: u32,
+    waited: f64,
 }
 
-const LIMITS: [&str; 14] = [
-    "you've hit your",
-    "you've reached your",
-    "you're out of",
-    "you have exhausted your",
-    "claude ai usage limit reached",
-    "usage limit reached",
-    "credit balance is too low",
-    "quota exceeded",
-    "exceeded retry limit",
-    "api error: 429",
-    "api error: 5",
-    "ratelimiterror",
-    "serviceunavailableerror",
-    "internalservererror",
-];
-/// These never open a notice, so they count only where the agent is known to have failed.
-const LIMITS_WITHIN: [&str; 7] = [
-    "hit your usage limit",
-    "out of credits",
-    "spend cap",
-    "exhausted your",
-    "unexpected status 429",
-    "unexpected status 5",
-    "api error: connection error",
-];
-const LOGINS: [&str; 8] = [
-    "not logged in",
-    "invalid api key",
-    "please run /login",
-    "please set an auth method",
-    "unexpected status 401",
-    "last status: 401",
-    "api error: 401",
-    "authenticationerror",
-];
-/// gemini's: not logged in, bad input, bad config, an untrusted folder. Then a shell's: cannot run, not found.
-const FATAL_STATUSES: [i32; 6] = [41, 42, 52, 55, 126, 127];
-/// HTTP 429, as an exit status holds it.
-const TOO_MANY_REQUESTS: i32 = 429 % 256;
-
-pub fn find(spoken: &Spoken, reply: &Reply, prompt: &str, now: u64) -> Option<Obstacle> {
-    let Ending::Exited(status) = spoken.ending else { return None };
-    let failed = status != 0 || reply.failure.is_some();
-    let lines = candidates(spoken, reply, prompt, failed);
-    let find = |phrases: &[&str]| lines.iter().find(|line| says(line, phrases, failed)).map(|line| shown(line));
-    if let Some(notice) = find(&LOGINS) {
-        return Some(Obstacle::Fatal(notice));
-    }
-    let last_words = || shown(&lines.join(" "));
-    let stated = reply.resets_at.filter(|_| failed);
-    let notice = find(&LIMITS).or_else(|| find(&LIMITS_WITHIN).filter(|_| failed));
-    if let Some(notice) = notice.or_else(|| (stated.is_some() || status == TOO_MANY_REQUESTS).then(last_words)) {
-        let (words, is_ahead) = (lines.join(" "), |seconds: &u64| *seconds > 0);
-        let stated = stated.map(|at| at.saturating_sub(now)).or_else(|| reset::stated(&words, now)).filter(is_ahead);
-        return Some(Obstacle::Outage { notice, stated, guessed: reset::guessed(&words).filter(is_ahead) });
-    }
-    FATAL_STATUSES.contains(&status).then(|| Obstacle::Fatal(format!("it {}: {}", spoken.ending, last_words())))
+#[derive(Debug, PartialEq)]
+pub enum Step {
+    /// For so many seconds.
+    Wait(f64),
+    /// The waits have run out. The agent may have said for how many more seconds it is out.
+    GiveUp(Option<f64>),
+    /// No wait will mend it.
+    Hopeless,
 }
 
-/// The lines in which a notice could stand.
-fn candidates<'a>(spoken: &'a Spoken, reply: &'a Reply, prompt: &str, failed: bool) -> Vec<&'a str> {
-    const LONGEST_NOTICE: usize = 3;
-    const LAST_LINES: usize = 12;
-    // codex echoes the prompt, and a failing test there may speak of quotas.
-    let last = |text: &'a str| {
-        let said = text.lines().map(str::trim).rev().filter(|line| !line.is_empty()).take(LAST_LINES);
-        let mut lines: Vec<&str> = said.filter(|line| !prompt.contains(line)).collect();
-        lines.reverse();
-        lines
-    };
-    if let Some(failure) = &reply.failure {
-        return failure.lines().collect();
+impl Outage {
+    /// `longest` is for all its waits together, in seconds. `has_worked` says that some call of the loop was a turn.
+    pub fn new(longest: f64, has_worked: bool) -> Outage {
+        Outage { longest, has_worked, waits: 0, waited: 0.0 }
     }
-    let stdout = if reply.is_structured { Vec::new() } else { last(&spoken.stdout) };
-    if failed || spoken.stdout.trim().is_empty() {
-        return [stdout, last(&spoken.stderr)].concat();
+
+    /// `troubles` has one for each agent that could take the turn. `back_off` gives the wait after so many others.
+    pub fn next(&mut self, troubles: &[&Trouble], now: u64, back_off: impl FnOnce(u32) -> f64) -> Step {
+        let passing: Vec<&Trouble> = troubles.iter().copied().filter(|trouble| !trouble.is_lasting).collect();
+        let is_known = self.has_worked || passing.iter().any(|trouble| trouble.kind == Kind::Outage);
+        let most = if is_known { MOST_WAITS } else { MOST_WAITS_IN_DOUBT };
+        // Hours of sleep on a guess come only after the quick tries have failed.
+        let stated = |trouble: &&Trouble| trouble.resets.filter(|reset| !reset.is_guess || self.waits + 1 >= most);
+        let Some(soonest) = passing.iter().map(|trouble| stated(trouble).map(|reset| reset.at)).min() else {
+            return Step::Hopeless;
+        };
+        let stated = soonest.map(|at| at.saturating_sub(now) as f64);
+        let seconds = stated.unwrap_or_else(|| back_off(self.waits));
+        if self.waits >= most || self.waited + seconds > self.longest {
+            return Step::GiveUp(stated);
+        }
+        (self.waits, self.waited) = (self.waits + 1, self.waited + seconds);
+        Step::Wait(seconds)
     }
-    // aider exits 0 after an API failure, and prints no usage line since no reply came.
-    let is_aider_failure = stdout.iter().any(|line| line.starts_with("litellm.")) && reply.cost.is_none();
-    let is_short = spoken.stdout.lines().filter(|line| !line.trim().is_empty()).count() <= LONGEST_NOTICE;
-    if is_aider_failure || (is_short && !spoken.stdout.contains("</promise>")) { stdout } else { Vec::new() }
 }
 
-/// After a success, only a line that opens with the phrase is a notice.
-fn says(line: &str, phrases: &[&str], failed: bool) -> bool {
-    let line = line.to_lowercase().replace('’', "'");
-    let opening = line.trim_start_matches(|c: char| !c.is_alphanumeric());
-    let opening =
-        ["error: ", "error] ", "litellm."].iter().fold(opening, |rest, lead| rest.strip_prefix(lead).unwrap_or(rest));
-    phrases.iter().any(|phrase| if failed { line.contains(phrase) } else { opening.starts_with(phrase) })
+/// Whether it is of no use to call an agent that had this trouble.
+pub fn is_still_out(trouble: &Trouble, now: u64) -> bool {
+    trouble.is_lasting || trouble.resets.is_some_and(|reset| !reset.is_guess && reset.at > now)
 }
 
-fn shown(line: &str) -> String {
-    text::cut(&text::one_line(line), 600).into_owned()
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::trouble::Reset;
+
+    fn steps(troubles: &[&Trouble], has_worked: bool) -> Vec<Step> {
+        let (mut outage, mut steps) = (Outage::new(1000.0, has_worked), Vec::new());
+        while steps.last().is_none_or(|step| matches!(step, Step::Wait(_))) {
+            steps.push(outage.next(troubles, 0, f64::from));
+        }
+        steps
+    }
+
+    fn lifting(at: u64, is_guess: bool) -> Trouble {
+        Trouble { resets: Some(Reset { at, is_guess }), ..Trouble::new(Kind::Outage, "") }
+    }
+
+    #[test]
+    fn an_unknown_failure_gets_fewer_waits_until_a_call_has_worked() {
+        let [unknown, outage, login] = [Kind::Failed, Kind::Outage, Kind::Login].map(|kind| Trouble::new(kind, ""));
+        assert_eq!([steps(&[&unknown], false).len(), steps(&[&unknown], true).len()], [6, 9]);
+        assert_eq!(steps(&[&login, &outage], false).len(), 9);
+        assert_eq!(steps(&[&login], true), [Step::Hopeless]);
+    }
+
+    #[test]
+    fn the_agent_that_may_be_back_soonest_sets_the_wait() {
+        let (early, late, down) = (lifting(600, false), lifting(5000, false), Trouble::new(Kind::Outage, ""));
+        assert_eq!(steps(&[&late, &early], false), [Step::Wait(600.0), Step::GiveUp(Some(600.0))]);
+        assert_eq!(steps(&[&late, &down], false)[..2], [Step::Wait(0.0), Step::Wait(1.0)]);
+        assert_eq!(steps(&[&lifting(600, true)], false)[6..8], [Step::Wait(6.0), Step::Wait(600.0)]);
+    }
 }

@@ -1,127 +1,131 @@
-//! Reads an agent's final text, cost and failure from its output. Agents are told apart by the shape of what they
-//! print. Prompts and tool results also pass through an event stream, so nothing but the last message is the text.
+//! What a call came to, from all that it printed and how it ended. A call has failed if it exits other than 0, or if its
+//! reader found an error; one that ran out of time has not.
 
-use serde_json::Value;
+use common::child::Ending;
+use common::text;
+
+use crate::conversation::{Conversation, Message};
+use crate::readers::gemini;
+use crate::thoughts::without_thoughts;
+use crate::trouble::{Failure, Kind, Trouble};
+use crate::usage::{Session, Usage};
+
+/// A shell's: cannot run, not found.
+const CANNOT_RUN: [i32; 2] = [126, 127];
+/// gemini's, before it prints any event: not logged in; then bad input, bad settings and an untrusted folder.
+const NO_LOGIN: i32 = 41;
+const WILL_NOT_BEGIN: [i32; 3] = [42, 52, 55];
+/// gemini exits with the HTTP status, of which an exit status holds this much.
+const TOO_MANY_REQUESTS: i32 = 429 % 256;
+const LINES_SEARCHED: usize = 40;
+const LINES_QUOTED: usize = 3;
+const LONGEST_LINE: usize = 2000;
 
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Reply {
+    /// The agent's last message. Empty if there is none.
     pub text: String,
-    /// What the agent's own program reported as its failure.
-    pub failure: Option<String>,
-    /// In dollars, for the whole of `session` so far.
-    pub cost: Option<f64>,
-    pub session: Option<String>,
-    pub tokens: Option<u64>,
-    /// When a usage limit that refused it lifts, in seconds since 1970.
-    pub resets_at: Option<u64>,
-    /// Whether it came as JSON, where a failure is never mixed with the text.
+    /// Earlier messages are in the text too, with nothing to mark their ends.
+    pub is_joined: bool,
+    /// It covers the whole of `session` so far.
+    pub usage: Usage,
+    pub session: Option<Session>,
+    pub trouble: Option<Trouble>,
+}
+
+pub struct Circumstances<'a> {
+    pub ending: Ending,
+    /// Some agents echo it, and it may speak of quotas or logins.
+    pub prompt: &'a str,
+    /// In seconds since 1970.
+    pub now: u64,
+}
+
+/// All that a call printed.
+pub struct Output<'a> {
+    pub conversation: &'a Conversation,
+    pub last_message: Message,
+    /// The lines of stdout that are no events.
+    pub words: &'a str,
+    pub stderr: &'a str,
     pub is_structured: bool,
 }
 
-pub fn read(stdout: &str, stderr: &str) -> Reply {
-    let mut reply = Reply::default();
-    json_values(stdout).iter().for_each(|event| read_event(event, &mut reply));
-    if !reply.is_structured {
-        // gemini prints the JSON of a fatal error on stderr.
-        let fatal = json_values(&stderr.replace("[ERROR] {", "{")).into_iter().rfind(is_gemini_result);
-        return match fatal.filter(|_| stdout.trim().is_empty()) {
-            Some(fatal) => {
-                Reply { failure: Some(error_text(&fatal["error"])), is_structured: true, ..Reply::default() }
-            }
-            None => plain(stdout),
-        };
+impl Reply {
+    /// Whether the call failed. A refusal is no failure.
+    pub fn failure(&self) -> Option<&Trouble> {
+        self.trouble.as_ref().filter(|trouble| trouble.kind != Kind::Denied)
     }
-    if reply.failure.is_some() {
-        reply.text.clear();
-    }
-    reply
-}
 
-fn read_event(event: &Value, reply: &mut Reply) {
-    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-    match event["type"].as_str().unwrap_or_default() {
-        // claude
-        "result" if ["subtype", "is_error", "result"].iter().any(|key| event.get(key).is_some()) => {
-            let errors = event["errors"].as_array().into_iter().flatten().map(error_text);
-            let words: Vec<String> = [text(&event["result"])].into_iter().chain(errors).collect();
-            let status = event["api_error_status"].as_u64().map(|status| format!(" (API Error: {status})"));
-            let failed = event["is_error"] == true || text(&event["subtype"]).starts_with("error");
-            reply.failure = failed.then(|| words.join(" ").trim().to_owned() + &status.unwrap_or_default());
-            reply.text = text(&event["result"]);
-            reply.cost = event["total_cost_usd"].as_f64().filter(|cost| *cost >= 0.0);
-            reply.session = event["session_id"].as_str().map(str::to_owned);
-            reply.tokens = tokens(&event["usage"]);
+    pub(crate) fn of(output: &Output, circumstances: &Circumstances) -> Reply {
+        let conversation = output.conversation;
+        let refused = (!conversation.refusals.is_empty()).then(|| conversation.refusals.join("; "));
+        Reply {
+            text: without_thoughts(&output.last_message.text).trim().to_owned(),
+            is_joined: output.last_message.is_joined,
+            usage: conversation.usage(),
+            session: conversation.session(),
+            trouble: failure(output, circumstances).or_else(|| refused.map(|calls| Trouble::new(Kind::Denied, &calls))),
         }
-        "rate_limit_event" => {
-            let limit = &event["rate_limit_info"];
-            reply.resets_at = limit["resetsAt"].as_u64().filter(|_| limit["status"] == "rejected");
-        }
-        "system" if event["session_id"].is_string() => {}
-        "assistant" | "user" if event["message"].is_object() => {}
-        // codex
-        "item.completed" if event["item"]["type"] == "agent_message" => reply.text = text(&event["item"]["text"]),
-        "turn.completed" => (reply.tokens, reply.failure) = (tokens(&event["usage"]), None),
-        "turn.failed" => reply.failure = Some(error_text(&event["error"])),
-        "error" if reply.is_structured && event["severity"] != "warning" => reply.failure = Some(error_text(event)),
-        "thread.started" | "item.completed" => {}
-        // gemini, whose last message is the chunks since it last used a tool
-        "message" if event["role"] == "assistant" => reply.text += &text(&event["content"]),
-        "message" if event["role"] == "user" => reply.text.clear(),
-        "tool_use" | "tool_result" if reply.is_structured => reply.text.clear(),
-        "init" if event["session_id"].is_string() => {}
-        "result" if event["status"].is_string() => {
-            let earlier = reply.failure.take();
-            let own = event.get("error").map(error_text);
-            reply.failure = (event["status"] != "success").then(|| own.or(earlier).unwrap_or_default());
-            reply.tokens = tokens(&event["stats"]);
-        }
-        "" if is_gemini_result(event) => {
-            reply.text = text(&event["response"]);
-            reply.failure = event["error"].is_object().then(|| error_text(&event["error"]));
-        }
-        _ => return,
-    }
-    reply.is_structured = true;
-}
-
-fn is_gemini_result(value: &Value) -> bool {
-    let has = |key| value.get(key).is_some();
-    (value["response"].is_string() && (has("stats") || has("session_id"))) || value["error"]["message"].is_string()
-}
-
-fn error_text(error: &Value) -> String {
-    let message = error.as_str().or(error["message"].as_str()).unwrap_or_default();
-    match error["code"].as_u64() {
-        Some(code @ 400..600) => format!("{message} (API Error: {code})"),
-        _ => message.to_owned(),
     }
 }
 
-fn tokens(usage: &Value) -> Option<u64> {
-    Some(usage["input_tokens"].as_u64()?.saturating_add(usage["output_tokens"].as_u64()?))
-}
-
-/// One value a line, or one indented value that ends the output. A list of events gives its items.
-fn json_values(output: &str) -> Vec<Value> {
-    let indented_start = ["\n{\n", "\n[\n"].iter().filter_map(|start| output.rfind(start)).max().unwrap_or(0);
-    let lines = output.lines().filter(|line| line.starts_with(['{', '[']));
-    let values = match serde_json::from_str(&output[indented_start..]) {
-        Ok(whole) => vec![whole],
-        Err(_) => lines.filter_map(|line| serde_json::from_str(line).ok()).collect(),
+fn failure(output: &Output, &Circumstances { ending, prompt, now }: &Circumstances) -> Option<Trouble> {
+    let is_silent = !output.is_structured && output.words.trim().is_empty();
+    let status = match ending {
+        Ending::Exited(status) => Some(status),
+        Ending::Signalled(_) => None,
+        Ending::TimedOut(_) | Ending::Interrupted => return None,
     };
-    values.into_iter().flat_map(|value| if let Value::Array(events) = value { events } else { vec![value] }).collect()
+    let on_stderr = || gemini::fatal_error(output.stderr).filter(|_| is_silent && status != Some(0));
+    let reported = output.conversation.failure.clone().or_else(on_stderr);
+    if reported.is_none() && status == Some(0) {
+        return None;
+    }
+    let [stdout, stderr] = [output.words, output.stderr].map(|text| last_lines(text, prompt));
+    let (failure, context) = match reported.filter(|failure| !failure.message.is_empty()) {
+        Some(failure) => (failure, String::new()),
+        None => in_words(&stdout, &stderr, ending),
+    };
+    let own_status = status.filter(|_| !output.is_structured);
+    let by_status = match status {
+        _ if own_status == Some(NO_LOGIN) => Some(Kind::Login),
+        Some(TOO_MANY_REQUESTS) => Some(Kind::Outage),
+        _ => None,
+    };
+    let mut trouble = Trouble::of(&failure.of_kind(by_status), output.conversation.resets, &context, now);
+    trouble.is_lasting |= own_status.is_some_and(|it| CANNOT_RUN.contains(&it) || WILL_NOT_BEGIN.contains(&it));
+    Some(trouble)
 }
 
-/// Plain text, after which aider prints `Tokens: 2k sent, 90 received. Cost: $0.01 message, $0.03 session.`
-fn plain(stdout: &str) -> Reply {
-    let is_usage = |line: &&str| line.starts_with("Tokens: ") && line.contains(" sent");
-    let lines: Vec<&str> = stdout.lines().collect();
-    let Some(usage) = lines.iter().rposition(is_usage) else {
-        return Reply { text: stdout.to_owned(), ..Reply::default() };
-    };
-    let footer = lines[usage..].iter().take(2).copied().collect::<Vec<_>>().join(" ");
-    let cost = footer.split_once(" session").and_then(|(before, _)| before.rsplit('$').next()?.trim().parse().ok());
-    let start = lines[..usage].iter().rposition(is_usage).map_or(0, |earlier| earlier + 1);
-    let cost = cost.filter(|cost: &f64| cost.is_finite() && *cost >= 0.0);
-    Reply { text: lines[start..usage].join("\n"), cost, ..Reply::default() }
+/// The error among plain lines, and the lines after it.
+fn in_words(stdout: &[&str], stderr: &[&str], ending: Ending) -> (Failure, String) {
+    // Earlier lines of stdout are the agent's own talk, which may be about any of these things.
+    let (talk, noise) = (last(stdout, LINES_QUOTED), last(stderr, LINES_QUOTED));
+    let lines = [stderr, talk].concat();
+    if let Some(at) = lines.iter().rposition(|line| Kind::in_words(line).is_some()) {
+        return (Failure::new(lines[at]), lines[at..].join(" "));
+    }
+    // A usage error may be followed by a page of help.
+    let is_error = |line: &&&str| line.split(':').next().is_some_and(|lead| lead.to_lowercase().ends_with("error"));
+    let error = stderr.iter().rfind(is_error).filter(|line| !noise.contains(line));
+    let quoted = |lines: &[&str]| text::cut(&lines.join(" "), 280).into_owned();
+    let words = format!("{} {}", quoted(error.map_or(noise, std::slice::from_ref)), quoted(talk));
+    let message = if words.trim().is_empty() { format!("it {ending} and said nothing") } else { words };
+    (Failure::new(&message), String::new())
+}
+
+/// Without blank ones, the prompt's and a stack's frames.
+fn last_lines<'a>(text: &'a str, prompt: &str) -> Vec<&'a str> {
+    let is_frame = |line: &&str| line.starts_with(' ') && line.trim_start().starts_with("at ");
+    let lines = text.lines().rev().filter(|line| !is_frame(line)).map(str::trim).filter(|line| !line.is_empty());
+    let lines = lines.take(LINES_SEARCHED).filter(|line| !prompt.contains(line));
+    let mut lines: Vec<&str> = lines.map(|line| &line[..line.floor_char_boundary(LONGEST_LINE)]).collect();
+    lines.reverse();
+    lines
+}
+
+fn last<T>(items: &[T], count: usize) -> &[T] {
+    &items[items.len().saturating_sub(count)..]
 }

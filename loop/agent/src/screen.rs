@@ -1,61 +1,73 @@
-//! Shows an agent's output to the person watching, as plain text: JSON events are shown by what they say.
+//! Shows the person watching a line for each thing that the agent does, as plain text.
 
 use common::child::Stream;
-use common::input::LineSplitter;
 use common::{output, text};
-use serde_json::Value;
+
+use crate::conversation::{Conversation, brief};
+use crate::event::Event;
 
 const LONGEST_LINE: usize = 4000;
 
+#[derive(Default)]
 pub struct Screen {
-    splitter: LineSplitter,
-    stream: Stream,
+    /// Whole lines that wait for stdout and for stderr.
+    waiting: [String; 2],
+    /// The start of a line that comes in pieces.
+    begun: String,
 }
 
 impl Screen {
-    pub fn new(stream: Stream) -> Screen {
-        Screen { splitter: LineSplitter::default(), stream }
+    pub fn line(&mut self, stream: Stream, raw: &str) {
+        let line = text::as_displayed(raw);
+        self.waiting[usize::from(stream == Stream::Stderr)].extend([&text::cut(&line, LONGEST_LINE), "\n"]);
     }
 
-    pub fn show(&mut self, bytes: &[u8]) {
-        let mut lines = String::new();
-        self.splitter.feed(bytes, |line| add(line, &mut lines));
-        output::show(self.stream, &lines);
+    /// `before` has not heard this event yet.
+    pub fn event(&mut self, event: &Event, before: &Conversation) {
+        let words = match event {
+            Event::GoesOn(piece) => return self.go_on(piece),
+            Event::Says(words) => words.clone(),
+            Event::Ends(copy) | Event::EndsJoined(copy) if before.is_news(copy) => copy.clone(),
+            Event::Uses { id, tool, subject } if !before.knows_call(id, tool, subject) => labelled(tool, subject),
+            Event::RefusedCall(id) => labelled("refused", before.call(id).unwrap_or_default()),
+            Event::Refused(call) => labelled("refused", call),
+            Event::Fails(failure) if before.failure.as_ref().is_none_or(|it| it.message != failure.message) => {
+                labelled("error", &failure.message)
+            }
+            Event::Remarks(words) => labelled("note", words),
+            _ => return,
+        };
+        self.end_line();
+        words.lines().for_each(|line| self.line(Stream::Stdout, line));
+    }
+
+    pub fn show(&mut self) {
+        for (stream, lines) in [Stream::Stdout, Stream::Stderr].into_iter().zip(&mut self.waiting) {
+            if !lines.is_empty() {
+                output::show(stream, &std::mem::take(lines));
+            }
+        }
     }
 
     pub fn finish(mut self) {
-        let mut lines = String::new();
-        self.splitter.finish(|line| add(line, &mut lines));
-        output::show(self.stream, &lines);
+        self.end_line();
+        self.show();
     }
-}
 
-fn add(raw: &str, lines: &mut String) {
-    let line = text::as_displayed(raw);
-    let event = line.starts_with('{').then(|| serde_json::from_str::<Value>(&line).ok()).flatten();
-    for words in event.as_ref().and_then(words_of_event).unwrap_or_else(|| vec![line]) {
-        lines.extend([&text::cut(&words, LONGEST_LINE), "\n"]);
-    }
-}
-
-/// `None` for JSON that is no agent's event.
-fn words_of_event(event: &Value) -> Option<Vec<String>> {
-    let text = |value: &Value| value.as_str().map(str::to_owned);
-    let tool = |name: &Value| Some(format!("[{}]", name.as_str()?));
-    let words = match event["type"].as_str()? {
-        "assistant" => {
-            let blocks = event["message"]["content"].as_array()?;
-            return Some(
-                blocks.iter().filter_map(|block| text(&block["text"]).or_else(|| tool(&block["name"]))).collect(),
-            );
+    fn go_on(&mut self, piece: &str) {
+        for part in piece.split_inclusive('\n') {
+            self.begun += part;
+            if part.ends_with('\n') || self.begun.len() > LONGEST_LINE {
+                self.end_line();
+            }
         }
-        "result" => text(&event["result"]),
-        "item.completed" => text(&event["item"]["text"]).or_else(|| tool(&event["item"]["command"])),
-        "message" if event["role"] == "assistant" => text(&event["content"]),
-        "tool_use" => tool(&event["tool_name"]),
-        "system" | "user" | "init" | "message" | "tool_result" | "stream_event" | "thread.started" | "turn.started"
-        | "turn.completed" | "item.started" | "item.updated" => None,
-        _ => return None,
-    };
-    Some(words.into_iter().collect())
+    }
+
+    fn end_line(&mut self) {
+        std::mem::take(&mut self.begun).lines().for_each(|line| self.line(Stream::Stdout, line));
+    }
+}
+
+fn labelled(label: &str, words: &str) -> String {
+    format!("[{}] {}", brief(label), brief(words)).trim_end().to_owned()
 }

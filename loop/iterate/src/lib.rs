@@ -13,10 +13,13 @@ mod report;
 pub mod results;
 mod rules;
 mod runner;
+mod said;
 mod state;
 
 pub use commands::COMMANDS;
 pub use engine::{Loop, Opening, Standing};
+#[doc(hidden)]
+pub use hook::rehearse as rehearse_hook;
 pub use journal::{Driver, Occasion, RuleResult, Validation, Verdict};
 pub use problem::Problem;
 pub use promise::Declared;

@@ -32,7 +32,7 @@ pub fn answer(payload: &Payload) -> Reply {
     Reply { context, ..Reply::default() }
 }
 
-fn edited(payload: &Fields) -> Vec<String> {
+pub fn edited(payload: &Fields) -> Vec<String> {
     let input = payload.object("tool_input");
     if payload.text("tool_name").is_some_and(|tool| EDITORS.contains(&&*tool)) {
         let named = input.text("file_path").or_else(|| input.text("path"));

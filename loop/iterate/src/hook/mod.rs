@@ -8,6 +8,7 @@ mod message;
 mod payload;
 mod reason;
 mod stop;
+mod transcript;
 
 use std::io::IsTerminal;
 use std::panic::{UnwindSafe, catch_unwind};
@@ -62,6 +63,22 @@ fn run(args: Result<Args, String>) -> Exit {
     output.json(&host.wording(&reply));
     output.flush();
     Exit::Pass
+}
+
+/// For the property tests: reads all that the hook reads of a payload and a transcript, with no loop and no guard against
+/// a panic, and gives the reply that would hand it all back.
+pub fn rehearse(payload: &str, transcript: &str) -> Result<serde_json::Value, String> {
+    let payload = Payload::parse(payload)?;
+    let (joined, judged) = message::unjudged(&payload.fields, None);
+    let (gained, _) = message::unjudged(&payload.fields, Some(&judged));
+    let sent = payload.fields.text("last_assistant_message").or_else(|| payload.fields.text("text"));
+    let words: Vec<String> =
+        sent.into_iter().chain(transcript::last_message(transcript, 0)).chain([joined, gained]).collect();
+    let promises = words.iter().flat_map(|words| crate::promise::find(words, "").promises);
+    let read = promises.chain(edit::edited(&payload.fields)).chain(words.clone()).collect::<Vec<_>>().join("\n");
+    let is_let_go = payload.is_paused() || (payload.is_copilots_stop() && !transcript::is_copilots(transcript));
+    let block = (payload.event == Event::Stop && !is_let_go).then(|| read.clone());
+    Ok(payload.host.wording(&Reply { block, context: Some(read), notice: Some(payload.conversation.clone()) }))
 }
 
 fn read_payload() -> Result<Payload, String> {

@@ -14,6 +14,8 @@ use serde_json::value::RawValue;
 
 use super::host::Host;
 
+const TASKS_THAT_END: [&str; 2] = ["subagent", "workflow"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     /// The agent has finished its turn.
@@ -47,7 +49,10 @@ impl Payload {
         let fields = Fields::parse(text).map_err(|error| format!("the payload is not a JSON object ({error})"))?;
         let name = fields.text("hook_event_name").map(|name| name.trim().to_owned());
         let name = name.filter(|name| !name.is_empty()).ok_or("the payload has no hook_event_name")?;
-        let host = if fields.raw("cursor_version").is_some() || name.starts_with(char::is_lowercase) {
+        // Kiro's names are in lower case too, but it sends a folder and no conversation.
+        let is_kiros = fields.raw("cwd").is_some() && fields.raw("conversation_id").is_none();
+        let is_cursors_name = name.starts_with(char::is_lowercase) && !is_kiros;
+        let host = if fields.raw("cursor_version").is_some() || is_cursors_name {
             Host::Cursor
         } else if name.starts_with("After") || name.starts_with("Before") {
             Host::Gemini
@@ -73,6 +78,22 @@ impl Payload {
             folders: folders(host, &fields),
             fields,
         })
+    }
+
+    /// Whether the agent has only paused, for work of its own that will end and wake it. A shell or a monitor may be a
+    /// server, which never ends.
+    pub fn is_paused(&self) -> bool {
+        let wakes_it = |task: Fields| {
+            let is_over = matches!(task.text("status").as_deref(), Some("completed" | "failed" | "killed"));
+            !is_over && task.text("type").is_some_and(|kind| TASKS_THAT_END.contains(&&*kind))
+        };
+        self.fields.list("background_tasks").into_iter().filter_map(|task| Fields::parse(task).ok()).any(wakes_it)
+    }
+
+    /// In all else it has Claude's shape.
+    pub fn is_copilots_stop(&self) -> bool {
+        let has = |key| self.fields.raw(key).is_some();
+        self.host == Host::Claude && has("stop_reason") && !has("last_assistant_message")
     }
 }
 

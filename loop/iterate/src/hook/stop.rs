@@ -44,11 +44,8 @@ struct Memory {
 
 pub fn answer(payload: &Payload) -> Result<Reply, Problem> {
     let Some(standing) = find(payload)? else { return Ok(Reply::default()) };
-    if standing.state.status == Status::Running && !payload.fields.list("background_tasks").is_empty() {
-        let id = &standing.state.id;
-        return Ok(Reply::notice(format!(
-            "loop {id} is unfinished; it is judged once the background tasks have ended"
-        )));
+    if let Some(why) = why_not_judged(payload, &standing.state) {
+        return Ok(Reply::notice(format!("loop {} is unfinished; {why}", standing.state.id)));
     }
     let judged_before = Memory::of(&standing.state).judged;
     let Some(mut open) = lock(payload, standing)? else { return Ok(Reply::default()) };
@@ -72,6 +69,17 @@ pub fn answer(payload: &Payload) -> Result<Reply, Problem> {
 pub fn overhear(payload: &Payload) -> Result<(), Problem> {
     let running = find(payload)?.filter(|standing| standing.state.status == Status::Running);
     Ok(running.map_or(Ok(()), |standing| message::keep(payload, &standing.folder))?)
+}
+
+fn why_not_judged(payload: &Payload, state: &State) -> Option<&'static str> {
+    match state.status {
+        Status::Running if payload.is_paused() => Some("it is judged once the subagents have ended"),
+        // Every turn would be spent in asking for it.
+        Status::Running if !state.promises.is_empty() && message::is_out_of_reach(payload) => {
+            Some("it needs a promise, and this host does not pass on the agent's words")
+        }
+        _ => None,
+    }
 }
 
 /// Looks without the lock, so that a stop which is no concern of a loop passes at once and changes nothing.

@@ -1,9 +1,12 @@
 //! The runner: gives the agent a turn, validates, and decides, until the loop is done or needs a human. What to do
 //! next is read from the loop's state alone, so a resumed loop goes on from wherever it was stopped.
 
+mod agents;
+mod call;
 mod session;
 mod turn;
 
+use std::collections::{HashMap, HashSet};
 use std::sync::mpsc;
 
 use common::child::Cancel;
@@ -15,8 +18,8 @@ use crate::problem::Problem;
 use crate::report::history;
 use crate::rules::{Control, describe};
 use crate::state::Status;
+pub use call::INSIDE_RUN;
 use session::{POLL, Runner, say};
-pub use turn::INSIDE_RUN;
 
 const REMARKS_SHOWN: usize = 5;
 
@@ -28,6 +31,8 @@ pub fn drive(open: &mut Loop, resumed: bool) -> Result<Exit, Problem> {
     let mut runner = Runner {
         shown: if resumed { open.state().rows.len() } else { 0 },
         remarks: Vec::new(),
+        said: HashSet::new(),
+        out: HashMap::new(),
         open,
         control: Control::default(),
     };

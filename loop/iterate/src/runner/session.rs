@@ -1,7 +1,9 @@
 //! A runner's hold on its loop, and how it waits and speaks.
 
+use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
+use agent::Trouble;
 use common::{Record, clock, output};
 
 use crate::engine::Loop;
@@ -19,9 +21,20 @@ pub struct Runner<'a> {
     pub shown: usize,
     /// The findings and warnings last shown, so that each is said once.
     pub remarks: Vec<Record>,
+    /// The same for other news.
+    pub said: HashSet<String>,
+    /// The trouble of each agent whose last call was no turn, by its command.
+    pub out: HashMap<String, Trouble>,
 }
 
 impl Runner<'_> {
+    pub fn say_once(&mut self, news: String) {
+        if !self.said.contains(&news) {
+            say(&news);
+            self.said.insert(news);
+        }
+    }
+
     /// Sleeps, but not past the time budget.
     pub fn wait(&mut self, seconds: f64, why: &str) -> Result<(), Problem> {
         let seconds = self.open.state().seconds_left(clock::now()).map_or(seconds, |left| seconds.min(left.max(0.0)));

@@ -1,0 +1,99 @@
+//! One call of an agent, and its entry in the journal. It is a turn unless it failed and changed nothing.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use agent::{Kind, Limits, Reply, Spoken, Trouble};
+use common::child::Ending;
+use common::{clock, text};
+
+use super::agents::Agent;
+use super::session::{Runner, say};
+use crate::engine::LogFile;
+use crate::journal::{Entry, Turn};
+use crate::problem::Problem;
+use crate::promise::Declared;
+use crate::said;
+use crate::state::State;
+
+/// Set for the agent, to the loop's id. A Stop hook that sees it lets go.
+pub const INSIDE_RUN: &str = "BACKPRESSURE_RUN";
+
+impl Runner<'_> {
+    /// The trouble, if it was no turn.
+    pub(super) fn call(&mut self, agent: &Agent, prompt: &str, file: &Path) -> Result<Option<Trouble>, Problem> {
+        let started = Instant::now();
+        let spoken = match self.launch(agent, prompt, file) {
+            Ok(spoken) => spoken,
+            Err(error) => {
+                let problem = format!("`{}` cannot start: {error}", text::cut(&agent.command(), 200));
+                return Ok(Some(Trouble::of_launch(&problem)));
+            }
+        };
+        let (reply, mut turn) = (&spoken.reply, entry(self.open.state(), &spoken, started.elapsed()));
+        if spoken.ending == Ending::Interrupted {
+            return Err(Problem::Interrupted);
+        }
+        // Work that was done before a limit struck is judged like any other.
+        if reply.failure().is_some() && self.open.is_tree_untouched()? {
+            return Ok(reply.failure().cloned());
+        }
+        self.warn_of_budgets(reply);
+        if let Some(mishap) = &turn.mishap {
+            say(&format!("the agent {mishap}"));
+        }
+        turn.declared = said::declared(reply, prompt);
+        self.open.keep_agent_text(&reply.text)?;
+        self.open.record(Entry::Turn(turn)).map(|()| None)
+    }
+
+    fn launch(&mut self, agent: &Agent, prompt: &str, prompt_file: &Path) -> std::io::Result<Spoken> {
+        let state = self.open.state();
+        let runner = &state.settings.runner;
+        let mut launch = agent.launch(prompt, prompt_file);
+        launch.command.current_dir(state.settings.root.join(&runner.folder));
+        launch.command.env(INSIDE_RUN, &state.id).env("BACKPRESSURE_ITERATION", state.iteration.to_string());
+        let left = state.seconds_left(clock::now()).map_or(runner.turn_timeout, |left| left.min(runner.turn_timeout));
+        let length = |seconds: f64| Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX);
+        let limits = Limits { in_all: length(left), idle: None, after_end: agent.patience_after_end() };
+        let mut log = LogFile::append_to(self.open.folder().join(format!("{}.agent.log", state.iteration)));
+        agent::take_turn(launch, limits, &self.control.cancel, &mut log)
+    }
+
+    fn warn_of_budgets(&mut self, reply: &Reply) {
+        if reply.usage.cost.is_none() && self.open.state().settings.runner.max_cost.is_some() {
+            self.say_once("warning: this agent reports no cost, so --max-cost cannot hold it".to_owned());
+        }
+    }
+}
+
+fn entry(state: &State, spoken: &Spoken, time: Duration) -> Turn {
+    let Reply { usage, session, .. } = &spoken.reply;
+    let id = session.as_ref().map(|session| session.id.clone());
+    // A session that is carried on reports from its beginning.
+    let carried = state.session.as_ref().filter(|(known, cost)| Some(known) == id.as_ref() && Some(*cost) < usage.cost);
+    Turn {
+        seconds: time.as_millis() as f64 / 1000.0,
+        cost: usage.cost.map(|total| total - carried.map_or(0.0, |(_, cost)| *cost)),
+        tokens: usage.tokens,
+        session: id.zip(usage.cost),
+        mishap: mishap(spoken).map(|what| text::cut(&what, 400).into_owned()),
+        declared: Declared::default(),
+    }
+}
+
+fn mishap(spoken: &Spoken) -> Option<String> {
+    let trouble = spoken.reply.trouble.as_ref().map(|trouble| match trouble.kind {
+        Kind::Denied => format!("was refused permission for: {}", trouble.message),
+        _ => format!("failed: {}", trouble.message),
+    });
+    let stop = match spoken.ending {
+        Ending::Exited(_) => None,
+        Ending::TimedOut(limit) if spoken.was_idle => {
+            Some(format!("was ended after {} of silence", clock::show_duration(limit)))
+        }
+        Ending::Signalled(_) if trouble.is_some() => None,
+        ending => Some(ending.to_string()),
+    };
+    stop.into_iter().chain(trouble).reduce(|stop, trouble| format!("{stop}, and {trouble}"))
+}
