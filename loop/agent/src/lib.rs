@@ -6,6 +6,7 @@ mod heard;
 pub mod launch;
 mod lines;
 mod listener;
+mod notice;
 pub mod outage;
 pub mod preset;
 mod readers;
