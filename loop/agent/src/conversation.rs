@@ -55,8 +55,8 @@ impl Conversation {
             Event::GoesOn(words) => self.extend_message(&words),
             Event::Continues => (self.is_overtaken, self.has_ended) = (true, false),
             Event::Uses { id, tool, subject } => self.note_call(id, &tool, &subject),
-            Event::RefusedCall(id) => self.note_refusal(&self.call(&id).unwrap_or("a tool").to_owned()),
-            Event::Refused(call) => self.note_refusal(&call),
+            Event::RefusedCall(id) => self.note_refusal(self.call(&id).unwrap_or("a tool").to_owned()),
+            Event::Refused(call) => self.note_refusal(brief(&call)),
             Event::Fails(failure) => self.failure = Some(failure.after(self.failure.take())),
             Event::Recovers => (self.failure, self.resets) = (None, None),
             Event::Resets(at) => self.resets = Some(at),
@@ -134,8 +134,7 @@ impl Conversation {
         self.calls.push_back((id, brief(&format!("{tool} {subject}"))));
     }
 
-    fn note_refusal(&mut self, call: &str) {
-        let call = brief(call);
+    fn note_refusal(&mut self, call: String) {
         self.refusals.retain(|known| *known != call);
         self.refusals.drain(..self.refusals.len().saturating_sub(REFUSALS_KEPT - 1));
         self.refusals.push(call);

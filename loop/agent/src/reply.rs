@@ -7,7 +7,7 @@ use crate::conversation::{Conversation, Message};
 use crate::notice;
 use crate::readers::gemini;
 use crate::thoughts::without_thoughts;
-use crate::trouble::{Failure, Kind, Trouble};
+use crate::trouble::{Kind, Trouble};
 use crate::usage::{Session, Usage};
 
 /// A shell's: cannot run, not found.
