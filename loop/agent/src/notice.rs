@@ -39,7 +39,8 @@ fn from_last<'a>(lines: &'a [&'a str], fits: fn(Option<Kind>) -> bool) -> Option
 
 fn last_lines<'a>(text: &'a str, prompt: &str) -> Vec<&'a str> {
     let lines = text.lines().rev().filter(|line| !is_aside(line)).map(str::trim).take(LINES_SEARCHED);
-    let lines = lines.filter(|line| !prompt.contains(line));
+    // Only a whole line is an echo: the prompt also quotes the error of the turn before.
+    let lines = lines.filter(|line| !prompt.lines().any(|ours| ours.trim() == *line));
     let mut lines: Vec<&str> = lines.map(|line| &line[..line.floor_char_boundary(LONGEST_LINE)]).collect();
     lines.reverse();
     lines
