@@ -8,7 +8,7 @@ use common::text;
 #[non_exhaustive]
 pub struct Preset {
     pub name: &'static str,
-    /// The first that is on PATH is run.
+    /// The one that comes first on PATH is run.
     programs: &'static [&'static str],
     /// Each is a flag with its value, or a word on its own.
     flags: &'static [&'static str],
@@ -52,7 +52,7 @@ pub const PRESETS: &[Preset] = &[
     },
     Preset {
         name: "cursor",
-        // `agent` is its present name, but could be anybody's.
+        // Its old name and its present one.
         programs: &["cursor-agent", "agent"],
         flags: &["-p", "--force", "--sandbox enabled", "--trust", "--output-format stream-json"],
         prompt: &["{prompt}"],
@@ -128,8 +128,10 @@ impl Preset {
     fn program_on_path(&self) -> Option<&'static str> {
         let path = std::env::var_os("PATH")?;
         let can_run = |file: std::fs::Metadata| file.is_file() && file.permissions().mode() & 0o111 != 0;
-        let is_there = |name: &&str| std::env::split_paths(&path).any(|it| it.join(name).metadata().is_ok_and(can_run));
-        self.programs.iter().copied().find(is_there)
+        let in_folder = |folder: std::path::PathBuf| {
+            self.programs.iter().copied().find(|name| folder.join(name).metadata().is_ok_and(can_run))
+        };
+        std::env::split_paths(&path).find_map(in_folder)
     }
 }
 
