@@ -7,10 +7,12 @@ use common::cli::{Args, Flag, Spec, Tool};
 use common::output::{self, Output};
 use common::state::StateFile;
 use common::{Exit, Record, Severity, input, paths, stream};
+use serde::Serialize;
 
 use crate::history::Part;
+use crate::sifting::{self, Sifting};
 use crate::summary::Summary;
-use crate::{Attempt, History, Report, Trend, pager, renames, subtract_baseline};
+use crate::{Attempt, History, Report, Sifted, Trend, pager, renames};
 
 pub const TOOL: Tool = Tool { spec: &SPEC, run };
 
@@ -20,15 +22,21 @@ const STDIN: &str = "-";
 const SPEC: Spec = Spec {
     name: NAME,
     summary: "say which errors are fixed or new, and whether a loop is getting closer",
-    usage: &["--state FILE [--emit WHICH]", "OLD [NEW] [--emit WHICH]", "--baseline FILE", "--state FILE --reset"],
+    usage: &[
+        "--state FILE [--emit WHICH]",
+        "OLD [NEW] [--emit WHICH]",
+        "--baseline FILE [--save | --shrink]",
+        "--state FILE --reset",
+    ],
     details: "\
 Reads records and gate lines. With --state it compares stdin with the earlier
 attempts and remembers it; with OLD it compares two streams and keeps nothing.
 It prints one JSON report, whose trend is blind, clean, first, stuck,
 oscillating, regressing, improving or changed.
 
-An error is known by its file, code and message, not by its line. One that
-vanishes behind a new syntax error is masked, not fixed.
+An error is known by its file, code and message, and by the code around it,
+not by its line number. One that vanishes behind a new syntax error is masked,
+not fixed.
 
 Exits 0 when there is no error, 1 when there is, and 2 when it is blind.
 Empty input is a clean attempt, so run the checker as `rebank -- COMMAND`,
@@ -37,6 +45,9 @@ which reports a checker that dies in silence.",
         Flag::option("state", "FILE", "Keep the history of attempts in FILE"),
         Flag::option("emit", "new|fixed|persisting", "Print those records instead of the report"),
         Flag::option("baseline", "FILE", "Pass on only the records that FILE lacks; with --state, judge only those"),
+        Flag::switch("save", "With --baseline: write the records to FILE, with where each lies"),
+        Flag::switch("shrink", "With --baseline: also drop from FILE what is gone"),
+        Flag::switch("allow-hidden", "With --baseline: excuse errors even of a run that says it stopped early"),
         Flag::switch("dry-run", "With --state: compare, but do not remember"),
         Flag::switch("reset", "With --state: close the history, and read nothing"),
     ]],
@@ -49,9 +60,24 @@ which reports a checker that dies in silence.",
 
 enum Mode {
     Reset { state: PathBuf },
-    Track { state: PathBuf, baseline: Option<PathBuf>, emit: Option<Part>, remember: bool },
+    Track { state: PathBuf, baseline: Option<Sifting>, emit: Option<Part>, remember: bool },
     Streams { old: PathBuf, new: PathBuf, emit: Option<Part> },
-    Subtract { baseline: PathBuf },
+    Subtract { baseline: Sifting },
+    Save { baseline: PathBuf },
+}
+
+#[derive(Serialize)]
+struct Printed<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    #[serde(flatten)]
+    backlog: Option<Backlog>,
+}
+
+#[derive(Serialize)]
+struct Backlog {
+    tolerated: usize,
+    mended: usize,
 }
 
 fn run(args: Result<Args, String>) -> Exit {
@@ -78,7 +104,15 @@ fn mode(args: &Args) -> Result<Mode, String> {
         return Err("--state and --baseline read the records from stdin, and take no OLD or NEW".to_owned());
     }
     let (reset, remember) = (args.has("reset"), !args.has("dry-run"));
-    match (state, baseline, files.as_slice()) {
+    if let Some(flag) = ["save", "shrink", "allow-hidden"].iter().find(|flag| args.has(flag) && baseline.is_none()) {
+        return Err(format!("--{flag} goes with --baseline FILE"));
+    }
+    if let Some(baseline) = baseline.clone().filter(|_| args.has("save")) {
+        let clash = ["state", "emit", "shrink", "dry-run", "reset"].iter().find(|flag| args.has(flag));
+        return clash.map_or(Ok(Mode::Save { baseline }), |flag| Err(format!("--save does not go with --{flag}")));
+    }
+    let (shrink, allows_hidden) = (args.has("shrink") && remember, args.has("allow-hidden"));
+    match (state, baseline.map(|file| Sifting { file, shrink, allows_hidden }), files.as_slice()) {
         (Some(state), None, _) if reset && remember && emit.is_none() => Ok(Mode::Reset { state }),
         _ if reset => Err("--reset goes with --state FILE, and with nothing else".to_owned()),
         (Some(state), baseline, _) => Ok(Mode::Track { state, baseline, emit, remember }),
@@ -100,17 +134,24 @@ fn carry_out(mode: Mode, output: &mut Output) -> Result<Exit, String> {
     match mode {
         Mode::Reset { state } => StateFile::lock(&state)?.reset::<History>().map(|()| Exit::Pass),
         Mode::Subtract { baseline } => {
-            let records = beyond_baseline(&baseline, &root)?;
+            let records = baseline.sift_stdin(&root)?.rest;
             records.iter().for_each(|record| output.record(record));
             Ok(Exit::for_records(&records))
         }
+        Mode::Save { baseline } => sifting::save(&baseline, records(Path::new(STDIN))?, &root).map(|()| Exit::Pass),
         Mode::Track { state, baseline, emit, remember } => {
             // The lock is taken only once the checker has finished, and nothing is printed unless it was stored.
-            let records = baseline.map_or_else(|| records(Path::new(STDIN)), |file| beyond_baseline(&file, &root))?;
+            let (records, tolerated, backlog) = match baseline.map(|it| it.sift_stdin(&root)).transpose()? {
+                None => (records(Path::new(STDIN))?, Vec::new(), None),
+                Some(Sifted { rest, tolerated, mended, .. }) => {
+                    let backlog = Backlog { tolerated: tolerated.len(), mended };
+                    (rest, tolerated, Some(backlog))
+                }
+            };
             let file = StateFile::lock(&state)?;
             let mut history: History = file.load()?.unwrap_or_default();
             let failures = tool_failures(&records);
-            let (report, part) = history.advance(Attempt::with_sources(records, &root), &root, emit);
+            let (report, part) = history.advance(Attempt::read(records, tolerated, &root), &root, emit);
             if remember && report.trend != Trend::Blind {
                 file.save(&history)?;
             }
@@ -118,16 +159,16 @@ fn carry_out(mode: Mode, output: &mut Output) -> Result<Exit, String> {
             Ok(if emit.is_some() {
                 print_part(&report, &failures, &part, output)
             } else {
-                print_report(&report, output)
+                print_report(&report, backlog, output)
             })
         }
         Mode::Streams { old, new, emit: None } => {
             let (old, mut new) = (summary(&old)?, summary(&new)?);
             if let Some(failure) = old.first_error().filter(|_| old.is_blind()) {
-                new.add(&blind_old_stream(&failure), None);
+                new.add((&blind_old_stream(&failure)).into());
             }
             let absent = renames::absent_files(&old, &new, &root);
-            Ok(print_report(&History::after(Vec::new()).judge(&old, &new, &absent).report, output))
+            Ok(print_report(&History::after(Vec::new()).judge(&old, &new, &absent).report, None, output))
         }
         Mode::Streams { old, new, emit } => {
             let (old, mut records) = (records(&old)?, records(&new)?);
@@ -146,28 +187,12 @@ fn print_part(report: &Report, failures: &[Record], part: &[Record], output: &mu
     report.exit()
 }
 
-fn print_report(report: &Report, output: &mut Output) -> Exit {
+fn print_report(report: &Report, backlog: Option<Backlog>, output: &mut Output) -> Exit {
     if let Some(failure) = report.first_error.as_ref().filter(|first| is_tool_failure(first)) {
         output::warn(NAME, &format!("cannot judge this attempt: {}", failure.message));
     }
-    output.json(report);
+    output.json(&Printed { report, backlog });
     report.exit()
-}
-
-fn beyond_baseline(path: &Path, root: &Path) -> Result<Vec<Record>, String> {
-    let (records, source) = (records(Path::new(STDIN))?, format!("the baseline {}", path.display()));
-    let baseline = stream::read_all(input::open(NAME, path)?, &source);
-    // The reader's own complaints name their source. A checker's failure in the baseline merely excuses nothing.
-    if let Some(damage) = baseline.iter().find(|record| is_tool_failure(record) && record.message.contains(&source)) {
-        return Err(damage.message.clone());
-    }
-    let masks = |records: &[Record]| records.iter().filter(|record| record.is_masking()).count();
-    let masks_before = masks(&records);
-    let rest = subtract_baseline(&baseline, records, root);
-    if masks(&rest) < masks_before {
-        output::warn(NAME, "the baseline excuses a syntax or load error, and new errors may hide behind it");
-    }
-    Ok(rest)
 }
 
 fn records(path: &Path) -> Result<Vec<Record>, String> {
@@ -176,7 +201,7 @@ fn records(path: &Path) -> Result<Vec<Record>, String> {
 
 fn summary(path: &Path) -> Result<Summary, String> {
     let mut summary = Summary::default();
-    stream::read(input::open(NAME, path)?, &input::name(path), |record| summary.add(&record, None));
+    stream::read(input::open(NAME, path)?, &input::name(path), |record| summary.add((&record).into()));
     Ok(summary)
 }
 

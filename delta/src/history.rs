@@ -1,13 +1,14 @@
 //! The attempts since the last clean one, and how a further attempt compares with them.
 
-use std::collections::BTreeSet;
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use common::state::Format;
 use common::{Record, hash};
 use serde::{Deserialize, Serialize};
 
-use crate::attempt::{Attempt, Source};
+use crate::attempt::{Attempt, Seen};
 use crate::diff::{self, FirstPaths, Unmatched};
 use crate::renames;
 use crate::report::{Report, Trend};
@@ -27,6 +28,9 @@ pub struct History {
     fixed: BTreeSet<u64>,
     #[serde(default, skip_serializing_if = "FirstPaths::is_empty")]
     first_paths: FirstPaths,
+    /// For each identity with a figure, the least that its gaps have come to.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    least_gaps: BTreeMap<u64, u64>,
 }
 
 /// `new` and `persisting` together are the attempt's errors. Each list is in the order of its input.
@@ -51,6 +55,7 @@ pub(crate) struct Judgement<'a> {
     fixed: Vec<Unmatched<'a>>,
     masked: Vec<Unmatched<'a>>,
     first_paths: FirstPaths,
+    gaps: BTreeMap<u64, u64>,
 }
 
 impl Format for History {
@@ -59,9 +64,15 @@ impl Format for History {
 }
 
 impl History {
-    /// Notes what the files under `root` show now: the source lines of syntax errors, and which files are gone.
+    /// Notes what the files under `root` show now: where each error lies, and which files are gone.
     pub fn attempt(&self, records: Vec<Record>, root: &Path) -> Attempt {
-        let attempt = Attempt::with_sources(records, root);
+        self.attempt_beside(records, Vec::new(), root)
+    }
+
+    /// The same beside errors that a baseline excuses. They are no part of the report's `errors`, but one that goes is
+    /// fixed.
+    pub fn attempt_beside(&self, records: Vec<Record>, tolerated: Vec<Record>, root: &Path) -> Attempt {
+        let attempt = Attempt::read(records, tolerated, root);
         Attempt { absent: renames::absent_files(&self.open_errors(), &Summary::of(&attempt), root), ..attempt }
     }
 
@@ -90,9 +101,9 @@ impl History {
 
     fn part(&self, part: Part, attempt: &Attempt, judgement: &Judgement) -> Vec<Record> {
         if part == Part::Fixed {
-            return self.among_open(&judgement.fixed).map(|(record, _)| record.clone()).collect();
+            return self.among_open(&judgement.fixed).map(|seen| seen.record.clone()).collect();
         }
-        let marked = attempt.records.iter().zip(diff::marks(&judgement.new, attempt.records.len()));
+        let marked = attempt.records.iter().zip(diff::marks(&judgement.new, attempt.len()));
         let chosen = marked.filter(|(record, is_new)| record.is_error() && *is_new == (part == Part::New));
         chosen.map(|(record, _)| record.clone()).collect()
     }
@@ -100,15 +111,22 @@ impl History {
     fn learn(&mut self, judgement: Judgement, mut attempt: Attempt) {
         match judgement.report.trend {
             Trend::Blind => {}
-            Trend::Clean => *self = History::default(),
+            Trend::Clean => {
+                let last = Attempt::from_entries(attempt.entries().filter(|seen| seen.is_tolerated));
+                *self = History { last, ..History::default() };
+            }
             _ => {
                 self.masked = Attempt::from_entries(self.among_open(&judgement.masked));
                 self.fixed.extend(judgement.fixed.iter().map(|fixed| fixed.occurrence));
                 self.fingerprints.push(judgement.report.fingerprint);
                 self.first_paths = judgement.first_paths;
+                for (identity, gap) in judgement.gaps {
+                    self.least_gaps.entry(identity).and_modify(|least| *least = gap.min(*least)).or_insert(gap);
+                }
                 attempt.absent.clear();
+                attempt.scopes.clear();
                 if judgement.report.warnings > 0 {
-                    attempt = Attempt::from_entries(attempt.entries().filter(|(record, _)| record.is_error()));
+                    attempt = Attempt::from_entries(attempt.entries().filter(|seen| seen.record.is_error()));
                 }
                 self.last = attempt;
             }
@@ -123,31 +141,43 @@ impl History {
 
     /// `old` stands for the open errors.
     pub(crate) fn judge<'a>(&self, old: &'a Summary, new: &'a Summary, absent: &[String]) -> Judgement<'a> {
-        let diff = diff::diff(old, new, absent, &self.first_paths);
+        let mut diff = diff::diff(old, new, absent, &self.first_paths);
+        diff.new.retain(|new| !new.entry.is_tolerated);
         // An error that showed beside the same masking records last time cannot be hidden by them now.
         let has_new_mask = diff.new.iter().any(|new| new.entry.is_masking);
         let (masked, fixed): (Vec<_>, Vec<_>) = diff.gone.into_iter().partition(|gone| {
             let entry = gone.entry;
-            new.is_blind() || (entry.is_masked && new.has_mask) || (has_new_mask && !entry.is_masking)
+            let is_unreached = entry.is_tolerated && new.is_cut_short && new.severities.errors() > 0;
+            new.is_blind() || is_unreached || (entry.is_masked && new.has_mask) || (has_new_mask && !entry.is_masking)
         });
 
-        let errors = new.entries.len();
-        let previous = (!self.fingerprints.is_empty()).then(|| old.severities.errors());
+        let errors = new.severities.errors();
+        let mended = fixed.iter().filter(|fixed| fixed.entry.is_tolerated).count();
+        let previous = (!self.fingerprints.is_empty() || mended > 0).then(|| old.severities.errors());
         let fingerprint = hash::hex(diff.fingerprint);
-        let same_as = self.fingerprints.iter().position(|earlier| *earlier == fingerprint).map(|at| at as u32 + 1);
-        let trend = match previous {
+        // A fingerprint knows neither where its errors lie nor what is tolerated.
+        let has_traded = !diff.new.is_empty() && self.fingerprints.last() == Some(&fingerprint);
+        let earlier = self.fingerprints.iter().position(|earlier| *earlier == fingerprint);
+        let same_as = earlier.filter(|_| !has_traded && mended == 0).map(|at| at as u32 + 1);
+        let figures = diff.worse.len().cmp(&diff.better.len());
+        let is_unchanged = diff.new.len() + diff.unmasked + diff.better.len() + diff.worse.len() + mended == 0;
+        let trend = match previous.map(|previous| errors.cmp(&(previous + mended)).then(figures)) {
             _ if new.is_blind() => Trend::Blind,
             _ if errors == 0 => Trend::Clean,
             None => Trend::First,
-            Some(previous) if previous == errors && diff.new.is_empty() && diff.unmasked == 0 => Trend::Stuck,
+            Some(Ordering::Equal) if is_unchanged => Trend::Stuck,
             _ if same_as.is_some() => Trend::Oscillating,
             _ if new.has_mask && !old.has_mask => Trend::Regressing,
-            Some(previous) if errors < previous || (old.has_mask && !new.has_mask) => Trend::Improving,
-            Some(previous) if errors == previous => Trend::Changed,
-            Some(_) => Trend::Regressing,
+            _ if old.has_mask && !new.has_mask => Trend::Improving,
+            Some(Ordering::Less) => Trend::Improving,
+            Some(Ordering::Equal) => Trend::Changed,
+            Some(Ordering::Greater) => Trend::Regressing,
         };
         let repeats = matches!(trend, Trend::Stuck | Trend::Oscillating);
         let was_fixed_before = |error: &Unmatched| self.fixed.contains(&error.occurrence);
+        let is_best_yet = |id: &u64| self.least_gaps.get(id).is_none_or(|least| diff.gaps.get(id) < Some(least));
+        let has_better_figure = !matches!(trend, Trend::Blind | Trend::First) && diff.better.iter().any(is_best_yet);
+        let has_gained = has_better_figure || !fixed.iter().all(was_fixed_before);
         let attempt = self.fingerprints.len() as u32 + 1;
         let report = Report {
             attempt,
@@ -160,7 +190,7 @@ impl History {
             returned: diff.new.iter().filter(|new| was_fixed_before(new)).count(),
             warnings: new.severities.warning,
             trend,
-            progress: trend == Trend::Clean || (!repeats && !fixed.iter().all(was_fixed_before)),
+            progress: trend == Trend::Clean || (!repeats && has_gained),
             masked: masked.len(),
             unmasked: diff.unmasked,
             same_as: repeats.then(|| same_as.unwrap_or(attempt - 1)),
@@ -168,17 +198,17 @@ impl History {
             first_error: new.first_error(),
             fingerprint,
         };
-        Judgement { report, new: diff.new, fixed, masked, first_paths: diff.first_paths }
+        Judgement { report, new: diff.new, fixed, masked, first_paths: diff.first_paths, gaps: diff.gaps }
     }
 
     fn open_errors(&self) -> Summary {
         let mut summary = Summary::of(&self.last);
-        self.masked.entries().for_each(|(record, source)| summary.enter(record, source, true));
+        self.masked.entries().for_each(|seen| summary.enter(seen, true));
         summary
     }
 
-    fn among_open(&self, chosen: &[Unmatched]) -> impl Iterator<Item = (&Record, Option<&Source>)> + use<'_> {
-        let marks = diff::marks(chosen, self.last.records.len() + self.masked.records.len());
+    fn among_open(&self, chosen: &[Unmatched]) -> impl Iterator<Item = Seen<'_>> + use<'_> {
+        let marks = diff::marks(chosen, self.last.len() + self.masked.len());
         self.last.entries().chain(self.masked.entries()).zip(marks).filter_map(|(entry, mark)| mark.then_some(entry))
     }
 }

@@ -7,25 +7,49 @@ use common::random::Random;
 use common::{Record, hash, steady};
 
 use crate::attempt::Source;
+use crate::{figure, wording};
 
-/// The same for the same error on any run: its file, code and message, without line numbers, addresses, timings and
-/// temporary paths. A failed test's comes from its id alone. It may change between releases.
+/// What a record is known by, apart from its place.
+pub(crate) struct Identity<'a> {
+    /// The file that the error belongs to; empty if none.
+    pub file: &'a str,
+    /// A hash of the rest.
+    pub problem: u64,
+    /// Tells apart the records of one problem that differ in a figure or a test's fresh values. 0 if it has neither.
+    pub exact: u32,
+    /// How far its figure is from the limit.
+    pub gap: Option<u32>,
+}
+
+/// The same for the same error on any run: its file, code and message, without line numbers, addresses, timings,
+/// temporary paths, guesses, figures and the order of a union. A failed test's comes from its id alone. It may change
+/// between releases.
 pub fn identity(record: &Record) -> u64 {
-    let (file, problem) = halves(record, None);
+    let Identity { file, problem, .. } = Identity::of(record, None);
     join(of_file(file), problem)
 }
 
-/// The file that the error belongs to (empty if none), and a hash of the rest.
-pub(crate) fn halves<'a>(record: &'a Record, source: Option<&Source>) -> (&'a str, u64) {
-    if let Some((id, _)) = record.failed_test() {
-        let (file, name) = split_test_id(id);
-        return (file, hash::of_parts([name]));
+impl<'a> Identity<'a> {
+    pub fn of(record: &'a Record, source: Option<&Source>) -> Identity<'a> {
+        let exact = |text: &str| hash::of_parts([text]) as u32 | 1;
+        if let Some(id) = record.test_id() {
+            let (file, name) = split_test_id(id);
+            let steady = wording::steady_test_id(name);
+            let exact = if steady == name { 0 } else { exact(name) };
+            return Identity { file, problem: hash::of_parts([&*steady]), exact, gap: None };
+        }
+        let file = record.file.as_deref().unwrap_or_default();
+        let (code, message) = wording::of_error(record.code.as_deref().unwrap_or_default(), &record.message);
+        let figure = figure::of(&message);
+        let problem = hash::of_parts([code, figure.as_ref().map_or(&*message, |figure| &figure.words)]);
+        let with_source = |it: &Source| join(join(problem, hash::of_parts([&it.text])), it.alike_below as u64);
+        Identity {
+            file: file.strip_prefix("./").unwrap_or(file),
+            problem: source.map_or(problem, with_source),
+            exact: figure.as_ref().map_or(0, |_| exact(&message)),
+            gap: figure.map(|figure| figure.gap),
+        }
     }
-    let file = record.file.as_deref().unwrap_or_default();
-    let message = steady::scrub_with_line_numbers(&record.message);
-    let problem = hash::of_parts([record.code.as_deref().unwrap_or_default(), &message]);
-    let with_source = |source: &Source| join(join(problem, hash::of_parts([&source.text])), source.alike_below as u64);
-    (file.strip_prefix("./").unwrap_or(file), source.map_or(problem, with_source))
 }
 
 pub(crate) fn of_file(file: &str) -> u64 {

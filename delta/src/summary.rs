@@ -1,22 +1,29 @@
 //! Records boiled down to what a comparison needs, a few bytes each, so that a large stream need not be kept.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use common::{Record, Severity, text};
 
-use crate::attempt::{Attempt, Source};
-use crate::identity;
+use crate::attempt::{Attempt, Seen};
+use crate::hidden::HIDDEN;
+use crate::identity::Identity;
 use crate::report::Severities;
+use crate::spot::Spot;
 
 #[derive(Default)]
 pub(crate) struct Summary {
     /// The errors, in the order given.
     pub entries: Vec<Entry>,
     pub files: Vec<String>,
-    /// Of the records in sight.
+    /// Of the records that are in sight and count.
     pub severities: Severities,
-    /// Whether a record in sight masks others.
+    /// Whether one of those masks others.
     pub has_mask: bool,
+    /// By a record's index; shorter if the last ones have none.
+    spots: Vec<Option<Spot>>,
+    scopes: BTreeMap<String, Vec<u32>>,
+    /// Whether the run says that it stopped early.
+    pub is_cut_short: bool,
     file_numbers: HashMap<String, usize>,
     first_error: Option<Record>,
     records: usize,
@@ -29,6 +36,11 @@ pub(crate) struct Entry {
     /// Its index among all the records added, warnings too.
     pub record: usize,
     pub line: u32,
+    pub column: u32,
+    /// As in `Identity`.
+    pub exact: u32,
+    pub gap: Option<u32>,
+    pub is_tolerated: bool,
     pub is_masking: bool,
     /// Known from before a masking record hid it.
     pub is_masked: bool,
@@ -37,12 +49,21 @@ pub(crate) struct Entry {
 impl Summary {
     pub fn of(attempt: &Attempt) -> Summary {
         let mut summary = Summary::default();
-        attempt.entries().for_each(|(record, source)| summary.add(record, source));
-        summary
+        attempt.entries().for_each(|seen| summary.add(seen));
+        summary.with_scopes(attempt)
     }
 
-    pub fn add(&mut self, record: &Record, source: Option<&Source>) {
+    pub fn with_scopes(self, attempt: &Attempt) -> Summary {
+        Summary { scopes: attempt.scopes.clone(), ..self }
+    }
+
+    pub fn add(&mut self, seen: Seen) {
+        let record = seen.record;
+        if seen.is_tolerated {
+            return self.enter(seen, false);
+        }
         self.severities.count(record.severity);
+        self.is_cut_short |= record.has_code(HIDDEN);
         if !record.is_error() {
             return self.skip();
         }
@@ -50,7 +71,7 @@ impl Summary {
         if self.first_error.as_ref().is_none_or(|first| comes_before(record, first)) {
             self.first_error = Some(record.clone());
         }
-        self.enter(record, source, false);
+        self.enter(seen, false);
     }
 
     /// Passes over a record, keeping the indexes of later ones right.
@@ -59,11 +80,39 @@ impl Summary {
     }
 
     /// Makes an entry whatever the record's severity, and counts it nowhere.
-    pub fn enter(&mut self, record: &Record, source: Option<&Source>, is_masked: bool) {
-        let (file, problem) = identity::halves(record, source);
-        let (file, line, is_masking) = (self.file_number(file), record.line.unwrap_or(0), record.is_masking());
-        self.entries.push(Entry { problem, file, record: self.records, line, is_masking, is_masked });
+    pub fn enter(&mut self, Seen { record, source, spot, is_tolerated }: Seen, is_masked: bool) {
+        let Identity { file, problem, exact, gap } = Identity::of(record, source);
+        let entry = Entry {
+            problem,
+            file: self.file_number(file),
+            record: self.records,
+            line: record.line.unwrap_or(0),
+            column: record.column.unwrap_or(0),
+            exact,
+            gap,
+            is_tolerated,
+            is_masking: record.is_masking(),
+            is_masked,
+        };
+        self.entries.push(entry);
+        if let Some(&spot) = spot {
+            self.spots.resize(self.records, None);
+            self.spots.push(Some(spot));
+        }
         self.records += 1;
+    }
+
+    pub fn spot(&self, entry: &Entry) -> Option<&Spot> {
+        self.spots.get(entry.record)?.as_ref()
+    }
+
+    pub fn has_spots(&self) -> bool {
+        !self.spots.is_empty()
+    }
+
+    /// Whether the file has this definition. Its top level is always there.
+    pub fn has_scope(&self, file: usize, scope: u32) -> bool {
+        scope == 0 || self.scopes.get(&self.files[file]).is_some_and(|scopes| scopes.binary_search(&scope).is_ok())
     }
 
     pub fn names(&self, file: &str) -> bool {
