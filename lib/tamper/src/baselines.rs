@@ -9,7 +9,8 @@ use crate::settings::{self, Setting};
 use crate::{code, kinds};
 
 /// Words of the formats themselves.
-const KEYS: [&str; 8] = ["parameters", "ignoreErrors", "message", "rawMessage", "path", "file", "line", "column"];
+const KEYS: [&str; 9] =
+    ["parameters", "ignoreErrors", "message", "rawMessage", "path", "file", "line", "column", "near"];
 const COUNTS: [&str; 2] = ["count", "occurrences"];
 /// What a tool says of itself, or adds to entries that it had.
 const NOTES: [&str; 4] = ["version", "generated_at", "identifier", "xmlns"];

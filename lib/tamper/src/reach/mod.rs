@@ -7,6 +7,7 @@ mod packages;
 mod place;
 mod role;
 mod setup;
+mod steps;
 mod targets;
 mod walk;
 
@@ -15,6 +16,7 @@ use std::path::Path;
 
 use place::Place;
 pub use role::Role;
+pub use steps::{Step, chained, steps};
 use walk::Walk;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -24,6 +24,14 @@ pub struct Makefile {
     steps: Vec<(Vec<String>, Step)>,
 }
 
+/// One line of a recipe.
+pub struct Recipe {
+    pub text: String,
+    pub is_lenient: bool,
+    /// Whether it is the first of a target that needs nothing, which `make -k` runs whatever failed before.
+    pub is_fresh: bool,
+}
+
 impl Makefile {
     /// The file that the call reads, and the targets that it asks for.
     pub fn called(
@@ -62,34 +70,43 @@ impl Makefile {
     }
 
     /// The lines that making the goals runs, with those of all that they need.
-    pub fn recipes(&self, mut goals: Vec<String>) -> Vec<String> {
+    pub fn recipes(&self, goals: Vec<String>) -> Vec<String> {
+        self.in_order(goals).into_iter().map(|recipe| recipe.text).collect()
+    }
+
+    /// The same, in the order in which they run.
+    pub fn in_order(&self, mut goals: Vec<String>) -> Vec<Recipe> {
         if goals.is_empty() {
             let first = || self.targets().into_iter().find(|target| !target.contains('%'));
             goals.extend(self.variables.get(".DEFAULT_GOAL").map(str::to_owned).or_else(first));
         }
         let (mut lines, mut seen) = (Vec::new(), HashSet::new());
-        goals.reverse();
-        while let Some(goal) = goals.pop().filter(|_| seen.len() < MAX_TARGETS) {
-            if !seen.insert(goal.clone()) {
-                continue;
-            }
-            let mut needs: Vec<String> = Vec::new();
-            for (targets, step) in self.steps.iter().filter(|(_, step)| !step.is_disabled) {
-                let Some(stem) = targets.iter().find_map(|target| stem(target, &goal)) else { continue };
-                match step.need() {
-                    Some(need) => {
-                        needs.extend(self.variables.expand(need).split_whitespace().map(|need| need.replace('%', stem)))
-                    }
-                    None => {
-                        let first = needs.first().map_or("", String::as_str);
-                        let line = step.text.replace("$<", first).replace("$@", &goal).replace("$*", stem);
-                        lines.push(line.replace("$$", "$"));
-                    }
+        goals.iter().for_each(|goal| self.make(goal, &mut seen, &mut lines));
+        lines
+    }
+
+    fn make(&self, goal: &str, seen: &mut HashSet<String>, lines: &mut Vec<Recipe>) {
+        if seen.len() >= MAX_TARGETS || !seen.insert(goal.to_owned()) {
+            return;
+        }
+        let (mut needs, mut own) = (Vec::<String>::new(), Vec::new());
+        for (targets, step) in self.steps.iter().filter(|(_, step)| !step.is_disabled) {
+            let Some(stem) = targets.iter().find_map(|target| stem(target, goal)) else { continue };
+            match step.need() {
+                Some(need) => {
+                    needs.extend(self.variables.expand(need).split_whitespace().map(|need| need.replace('%', stem)))
+                }
+                None => {
+                    let first = needs.first().map_or("", String::as_str);
+                    let text =
+                        step.text.replace("$<", first).replace("$@", goal).replace("$*", stem).replace("$$", "$");
+                    own.push(Recipe { text, is_lenient: step.lenient.is_some(), is_fresh: false });
                 }
             }
-            goals.extend(needs.into_iter().rev());
         }
-        lines
+        own.first_mut().into_iter().for_each(|first| first.is_fresh = needs.is_empty());
+        needs.iter().for_each(|need| self.make(need, seen, lines));
+        lines.extend(own);
     }
 }
 
