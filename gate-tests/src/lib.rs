@@ -13,6 +13,7 @@ mod flaky;
 mod gate;
 mod hearing;
 mod held_out;
+pub mod hidden;
 mod ignored;
 mod judged;
 mod judges;
