@@ -5,7 +5,7 @@ use backoff::{Circumstances, Route};
 use common::{Severity, text};
 use delta::{Attempt, Comparison, Report, Trend};
 
-use crate::journal::{Occasion, Verdict};
+use crate::journal::{Backlog, Occasion, Verdict};
 use crate::promise::{self, Declared};
 use crate::report::history;
 use crate::rules::describe;
@@ -14,6 +14,7 @@ use crate::state::{Rank, State, is_tampering};
 pub struct Evidence<'a> {
     pub occasion: Occasion,
     pub attempt: &'a Attempt,
+    pub backlog: Option<Backlog>,
     pub every_rule_passed: bool,
     /// Whether the project is as it has not been before. It matters only if every rule passed.
     pub is_new_tree: bool,
@@ -83,7 +84,7 @@ fn is_progress(state: &State, evidence: &Evidence, comparison: &Comparison, is_g
         return evidence.is_new_tree;
     }
     // Errors that a cheat hid look to delta as if they had been fixed once, so a new best counts too.
-    let rank = Rank::of(evidence.attempt.records());
+    let rank = Rank::of(evidence.attempt.records(), evidence.backlog);
     comparison.report.progress || (rank.is_plain() && state.best().is_some_and(|best| rank < best.rank))
 }
 
@@ -117,7 +118,8 @@ fn lack_of_progress(state: &State, report: &Report, is_green: bool) -> String {
     let detail = match (report.trend, earlier) {
         _ if is_green => {
             let promise = state.promises.first().map(|promise| promise::tagged(promise)).unwrap_or_default();
-            format!("the rules pass, but the agent has not promised {promise}")
+            let passing = if state.tolerated() > 0 { "no error is new" } else { "the rules pass" };
+            format!("{passing}, but the agent has not promised {promise}")
         }
         (Trend::Oscillating, Some(earlier)) => format!("oscillating, turn {turn} repeats the errors of {earlier}"),
         (Trend::Stuck, Some(earlier)) => format!("stuck, turn {turn} has the same errors as {earlier}"),

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::engine::{Loop, Standing};
 use crate::journal::{Driver, Verdict};
 use crate::promise::{self, BLOCKED, ESCALATE};
-use crate::report::feedback;
+use crate::report::{backlog, feedback};
 use crate::rules::describe;
 use crate::state::{State, Status};
 
@@ -16,7 +16,7 @@ const FEEDBACK_LINES: usize = 10;
 
 pub fn started(open: &Loop) -> Value {
     let state = open.state();
-    json!({
+    let result = json!({
         "iterationId": state.id,
         "taskId": state.task_id,
         "iterationNumber": state.iteration,
@@ -31,7 +31,8 @@ pub fn started(open: &Loop) -> Value {
         "phase": state.current_phase().name,
         "errors": state.last.as_ref().map(|last| last.report.errors),
         "prompt": open.prompt(),
-    })
+    });
+    with_backlog(state, result)
 }
 
 pub fn validated(open: &Loop) -> Value {
@@ -44,13 +45,15 @@ pub fn validated(open: &Loop) -> Value {
         state.reason.iter().cloned().chain(records.iter().take(FEEDBACK_LINES).map(describe)).collect();
     lines.extend((errors > FEEDBACK_LINES).then(|| format!("and {} more", errors - FEEDBACK_LINES)));
     if let Some(promise) = state.promises.first().filter(|_| errors == 0 && signal == "CONTINUE") {
-        lines.push(format!("the rules pass; when the whole task is done, promise {}", promise::tagged(promise)));
+        let passing = if state.tolerated() > 0 { "no error is new" } else { "the rules pass" };
+        lines.push(format!("{passing}; when the whole task is done, promise {}", promise::tagged(promise)));
     }
+    lines.extend(backlog::latest(state));
     records.extend(warnings);
     records.truncate(RECORDS_LISTED);
     let known = state.promises.iter().map(String::as_str).chain([BLOCKED, ESCALATE]);
     let detected = known.filter(|&known| state.declared.among(&[known]).is_some());
-    json!({
+    let result = json!({
         "iterationId": state.id,
         "iterationNumber": state.iteration,
         "validationPassed": state.status == Status::Running && last.is_some_and(|last| last.passed()),
@@ -61,7 +64,8 @@ pub fn validated(open: &Loop) -> Value {
         "records": records,
         "report": last.map(|last| &last.report),
         "brief": open.feedback(),
-    })
+    });
+    with_backlog(state, result)
 }
 
 /// The exit status that goes with `validated`.
@@ -86,7 +90,7 @@ pub fn advanced(open: &Loop) -> Value {
 pub fn completed(open: &Loop, promise: Option<&str>) -> Value {
     let state = open.state();
     let is_done = state.status == Status::Done;
-    json!({
+    let result = json!({
         "iterationId": state.id,
         "taskId": state.task_id,
         "completedAt": is_done.then(|| clock::timestamp(state.updated_at)),
@@ -95,13 +99,14 @@ pub fn completed(open: &Loop, promise: Option<&str>) -> Value {
         "state": state.status,
         "phase": state.current_phase().name,
         "prompt": (!is_done).then(|| open.prompt()),
-    })
+    });
+    with_backlog(state, result)
 }
 
 pub fn status(standing: &Standing) -> Value {
     let state = &standing.state;
     let last = state.rows.last();
-    json!({
+    let result = json!({
         "id": state.id,
         "state": state.status,
         "iteration": state.iteration,
@@ -116,7 +121,18 @@ pub fn status(standing: &Standing) -> Value {
         "startedAt": clock::timestamp(state.started_at),
         "updatedAt": clock::timestamp(state.updated_at),
         "folder": standing.folder.to_string_lossy(),
-    })
+    });
+    with_backlog(state, result)
+}
+
+/// Adds how the old errors stand, in a loop that has a baseline.
+fn with_backlog(state: &State, mut result: Value) -> Value {
+    if let Some(backlog) = state.rows.last().and_then(|row| row.backlog) {
+        result["tolerated"] = backlog.left.into();
+        result["mended"] = backlog.mended.into();
+        result["target"] = state.settings.target.into();
+    }
+    result
 }
 
 /// Why a loop that counts as running is not.

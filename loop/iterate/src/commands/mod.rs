@@ -5,6 +5,7 @@ mod check;
 mod init;
 mod look;
 mod run;
+mod saved;
 mod steps;
 mod upkeep;
 

@@ -8,7 +8,7 @@ use super::call::{Call, ID, plainly};
 use crate::engine;
 use crate::engine::Loop;
 use crate::problem::Problem;
-use crate::report::history;
+use crate::report::{backlog, history};
 
 pub const RESTORE: Tool = Tool { spec: &RESTORE_SPEC, run: |args| plainly(args, restore) };
 pub const CANCEL: Tool = Tool { spec: &CANCEL_SPEC, run: |args| plainly(args, cancel) };
@@ -61,7 +61,7 @@ fn restore(call: &mut Call) -> Result<Exit, Problem> {
         Some(reference) => (reference.clone(), engine::restore_from(&call.here, &reference)?),
         None => {
             let (row, restored) = Loop::open(&call.here, id.as_deref())?.restore(turn.as_deref())?;
-            (format!("{} ({})", history::name(&row), text::plural(row.errors, "error")), restored)
+            (format!("{} ({})", history::name(&row), backlog::errors(&row)), restored)
         }
     };
     call.print(&format!("Restored {what}."));

@@ -7,9 +7,11 @@ use rebank_core::Reading;
 use serde::{Deserialize, Deserializer, Serialize};
 
 // Callers build a `CommandCheck` field by field, so it can gain none; and a list kept beside the rule would be lost,
-// with the failures that it finds, wherever a rule is passed on alone. So these two lists travel in `env`, as JSON.
+// with the failures that it finds, wherever a rule is passed on alone. So these settings travel in `env`, as JSON.
 const REPORT: &str = "BACKPRESSURE_RULE_REPORT";
 const PATTERNS: &str = "BACKPRESSURE_RULE_PATTERNS";
+const BASELINE: &str = "BACKPRESSURE_RULE_BASELINE";
+const OURS: [&str; 3] = [REPORT, PATTERNS, BASELINE];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Written", into = "Written")]
@@ -19,7 +21,8 @@ pub struct CommandCheck {
     /// In milliseconds.
     pub timeout: Option<u64>,
     pub working_directory: Option<String>,
-    /// It also carries [`reports`](Self::reports) and [`patterns`](Self::patterns), under names of ours.
+    /// It also carries [`reports`](Self::reports), [`patterns`](Self::patterns) and the
+    /// [`baseline`](Self::baseline), under names of ours.
     pub env: BTreeMap<String, String>,
 }
 
@@ -38,6 +41,11 @@ impl CommandCheck {
         self.list(PATTERNS)
     }
 
+    /// The file of the errors that are tolerated, relative to the project.
+    pub fn baseline(&self) -> Option<String> {
+        self.list(BASELINE).pop()
+    }
+
     pub(super) fn with_reports(self, globs: &[String]) -> CommandCheck {
         self.with_list(REPORT, globs)
     }
@@ -47,6 +55,7 @@ impl CommandCheck {
         match (self.command.trim(), self.timeout) {
             ("", _) => Err("the command is empty".to_owned()),
             (_, Some(0)) => Err("the timeout is 0 ms".to_owned()),
+            _ if self.baseline().is_some_and(|file| file.is_empty()) => Err("the baseline names no file".to_owned()),
             _ => self.reading().map(drop),
         }
     }
@@ -57,7 +66,7 @@ impl CommandCheck {
 
     /// What the user has set, without the lists.
     pub(crate) fn variables(&self) -> impl Iterator<Item = (&String, &String)> {
-        self.env.iter().filter(|(name, _)| ![REPORT, PATTERNS].contains(&name.as_str()))
+        self.env.iter().filter(|(name, _)| !OURS.contains(&name.as_str()))
     }
 
     fn list(&self, name: &str) -> Vec<String> {
@@ -90,27 +99,30 @@ struct Written {
     report: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     patterns: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    baseline: Option<String>,
 }
 
 impl TryFrom<Written> for CommandCheck {
     type Error = String;
 
     fn try_from(written: Written) -> Result<CommandCheck, String> {
-        let Written { command, expected_exit_code, timeout, working_directory, env, report, patterns } = written;
-        if let Some(name) = [REPORT, PATTERNS].into_iter().find(|name| env.contains_key(*name)) {
-            return Err(format!("env: {name} is ours to set; use the keys report and patterns"));
+        let Written { command, expected_exit_code, timeout, working_directory, env, report, patterns, baseline } =
+            written;
+        if let Some(name) = OURS.into_iter().find(|name| env.contains_key(*name)) {
+            return Err(format!("env: {name} is ours to set; use the keys report, patterns and baseline"));
         }
         let check = CommandCheck { command, expected_exit_code, timeout, working_directory, env };
-        Ok(check.with_reports(&report).with_list(PATTERNS, &patterns))
+        Ok(check.with_reports(&report).with_list(PATTERNS, &patterns).with_list(BASELINE, baseline.as_slice()))
     }
 }
 
 impl From<CommandCheck> for Written {
     fn from(check: CommandCheck) -> Written {
-        let (report, patterns) = (check.reports(), check.patterns());
+        let (report, patterns, baseline) = (check.reports(), check.patterns(), check.baseline());
         let env = check.variables().map(|(name, value)| (name.clone(), value.clone())).collect();
         let CommandCheck { command, expected_exit_code, timeout, working_directory, .. } = check;
-        Written { command, expected_exit_code, timeout, working_directory, env, report, patterns }
+        Written { command, expected_exit_code, timeout, working_directory, env, report, patterns, baseline }
     }
 }
 

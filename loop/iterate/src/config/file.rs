@@ -18,9 +18,11 @@ pub const FILE_NAME: &str = "backpressure.json";
 pub struct ConfigFile {
     pub config: Config,
     pub proof: Proof,
+    /// The most old errors that may stay.
+    pub target: Option<usize>,
 }
 
-/// All of it but its `Proof`.
+/// All of it but its `Proof` and its target.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(from = "Written")]
 pub struct Config {
@@ -75,6 +77,7 @@ struct Written {
     promises: Vec<String>,
     max_iterations: Option<u32>,
     baseline: bool,
+    target: Option<usize>,
     allow: Vec<Allowance>,
     warn: Vec<Allowance>,
     deny: Vec<Allowance>,
@@ -110,7 +113,7 @@ impl From<Written> for Config {
             prompt: written.prompt,
             promises: written.promises,
             max_iterations: written.max_iterations,
-            baseline: written.baseline,
+            baseline: written.baseline || written.target.is_some(),
             allow: written
                 .allow
                 .into_iter()
@@ -152,7 +155,7 @@ impl Config {
 
 impl ConfigFile {
     pub(super) fn empty(root: &Path) -> ConfigFile {
-        ConfigFile { config: Config::empty(root), proof: Proof::default() }
+        ConfigFile { config: Config::empty(root), ..ConfigFile::default() }
     }
 
     /// As `Config::find`.
@@ -179,6 +182,7 @@ impl ConfigFile {
         let replay = written.replay.unwrap_or(Proof::default().replay);
         let proof = Proof { held_out: written.held_out.clone(), fail_first: written.fail_first, replay };
         Ok(ConfigFile {
+            target: written.target,
             config: Config { root: root.to_owned(), file: Some(file.to_owned()), ..written.into() },
             proof,
         })

@@ -23,6 +23,7 @@ pub const LOOP: &[Flag] = &[
     Flag::option("promise", "TEXT", "Done also needs <promise>TEXT</promise> from the agent"),
     Flag::option("max-iterations", "N", "The most turns that the agent gets (20)"),
     Flag::switch("baseline", "Tolerate the errors that are there at the start"),
+    Flag::option("target", "N", "Done also needs all but N of those errors mended; implies --baseline"),
     Flag::option("task-id", "NAME", "A name of your own for the loop"),
 ];
 
@@ -43,7 +44,7 @@ pub const RUNNER: &[Flag] = &[
 
 /// The config with the flags of `RULES`.
 pub fn rules_config(args: &Args, here: &Path) -> Result<ConfigFile, String> {
-    let ConfigFile { mut config, proof } = match args.path("config") {
+    let ConfigFile { mut config, proof, target } = match args.path("config") {
         Some(_) if args.has("no-config") => return Err("give --config or --no-config, not both".to_owned()),
         Some(file) => ConfigFile::read(&here.join(file), here)?,
         None if args.has("no-config") => ConfigFile::empty(here),
@@ -62,22 +63,23 @@ pub fn rules_config(args: &Args, here: &Path) -> Result<ConfigFile, String> {
             config.rules.push(rule);
         }
     }
-    Ok(ConfigFile { config, proof })
+    Ok(ConfigFile { config, proof, target })
 }
 
 /// The config with all the flags of `run`.
 pub fn settings(args: &Args, here: &Path) -> Result<Settings, String> {
-    let ConfigFile { mut config, proof } = rules_config(args, here)?;
+    let ConfigFile { mut config, proof, target } = rules_config(args, here)?;
     let prompt = args.path("prompt").map(|file| if file == Path::new("-") { file } else { here.join(file) });
     config.prompt = prompt.or(config.prompt);
     if args.has("promise") {
         config.promises = args.texts("promise");
     }
     config.max_iterations = args.count("max-iterations")?.or(config.max_iterations);
-    config.baseline |= args.has("baseline");
+    let target = args.count("target")?.or(target);
+    config.baseline |= args.has("baseline") || target.is_some();
     config.sleep |= args.has("sleep");
     config.allow.extend(Allowance::from_flags(args)?);
-    let settings = ConfigFile { config, proof: with_proof_flags(proof, args, here)? }.freeze()?;
+    let settings = ConfigFile { config, proof: with_proof_flags(proof, args, here)?, target }.freeze()?;
     let runner = with_runner_flags(settings.runner, args, here, &settings.root)?;
     Ok(Settings { policy: Policy::with_flags(settings.policy, args)?, runner, ..settings })
 }

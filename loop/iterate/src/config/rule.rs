@@ -82,6 +82,11 @@ impl Rule {
         }
     }
 
+    /// The file of the errors that it tolerates, if it names one.
+    pub fn baseline(&self) -> Option<String> {
+        self.command()?.baseline()
+    }
+
     /// The paths that it names, relative to the project.
     pub fn paths(&self) -> Vec<&str> {
         match &self.check {

@@ -29,6 +29,9 @@ pub struct Settings {
     /// Over all phases.
     pub max_iterations: u32,
     pub baseline: bool,
+    /// The most old errors that may stay.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<usize>,
     /// Each with its level.
     pub allow: Vec<Allowance>,
     #[serde(default)]
@@ -82,7 +85,7 @@ impl Settings {
 impl ConfigFile {
     pub fn freeze(self) -> Result<Settings, String> {
         let proof = self.proof.resolved(&self.config.root)?;
-        Ok(Settings { proof, ..self.config.freeze()? })
+        Ok(Settings { proof, target: self.target, ..self.config.freeze()? })
     }
 }
 
@@ -123,6 +126,7 @@ impl Config {
             rules: self.rules,
             phases,
             baseline: self.baseline,
+            target: None,
             allow: self.allow,
             proof: Proof::default(),
         })

@@ -2,23 +2,24 @@
 
 use std::collections::BTreeSet;
 
-use common::{Record, Severity};
+use common::Record;
 use gate_tests::Ran;
 
 use super::evidence::Evidence;
 use super::open_loop::Loop;
-use super::tolerance;
 use super::work::Work;
+use super::{backlog, tolerance};
 use crate::config::Rule;
-use crate::journal::Validation;
+use crate::journal::{Backlog, Validation};
 use crate::problem::Problem;
-use crate::rules::{self, Bench, Outcome};
+use crate::rules::{self, Bench, Known, Outcome, View};
 
 pub(super) struct Checked {
     pub outcomes: Vec<Outcome>,
     /// For each rule that ran, what it showed before flaky tests were set aside.
     pub runs: Vec<Option<Ran>>,
-    pub tolerated: Vec<Vec<Record>>,
+    pub baselines: Vec<Option<Known>>,
+    pub backlog: Option<Backlog>,
     pub flaky: BTreeSet<String>,
     pub warnings: Vec<Record>,
 }
@@ -26,21 +27,18 @@ pub(super) struct Checked {
 impl Loop {
     pub(super) fn run_rules(&self, tree: &str, evidence: &Evidence, bench: &mut Bench) -> Result<Checked, Problem> {
         let (state, root) = (&self.state, &self.state.settings.root);
-        let rules: Vec<&Rule> = state.settings.rules_of(state.phase);
-        let is_start = state.last.is_none();
-        let is_new_syntax_error = |records: &[Record]| {
-            let syntax: Vec<Record> =
-                records.iter().filter(|it| it.severity == Severity::FatalSyntax).cloned().collect();
-            !(is_start
-                || syntax.is_empty()
-                || delta::subtract_baseline(&state.ledger.start_errors, syntax, root).is_empty())
+        let with_view = |(at, rule)| (rule, backlog::view(&state.settings, state.phase, at));
+        let rules: Vec<(&Rule, View)> =
+            state.settings.rules_of(state.phase).into_iter().enumerate().map(with_view).collect();
+        let is_new = |at, syntax| {
+            let known = state.ledger.baseline(at).map(|known| known.baseline().records()).unwrap_or_default();
+            let unknown = delta::subtract_baseline(known, syntax, root);
+            state.last.is_some() && !delta::subtract_baseline(&state.ledger.start_errors, unknown, root).is_empty()
         };
-        let mut outcomes = rules::run_all(&rules, bench, is_new_syntax_error)?;
+        let mut outcomes = rules::run_all(&rules, bench, is_new)?;
 
-        let shared = state.settings.rules.iter().zip(&outcomes).filter(|_| is_start && state.settings.baseline);
-        let tolerated: Vec<Vec<Record>> = shared.map(|(rule, outcome)| tolerance::baseline_of(rule, outcome)).collect();
-        let baselines = if is_start { &tolerated } else { &state.ledger.baseline };
-        let (mut flaky, mut warnings, mut runs) = (BTreeSet::new(), Vec::new(), Vec::new());
+        let baselines = backlog::baselines(state, &outcomes)?;
+        let mut flaky = BTreeSet::new();
         // A test is flaky only if nothing that it could depend on changed between its failure and its pass.
         let is_as_given = || {
             Ok::<_, String>(
@@ -48,15 +46,14 @@ impl Loop {
                     && evidence.have_rules_left_ignored_alone()?,
             )
         };
-        for (at, (rule, outcome)) in rules.iter().zip(&mut outcomes).enumerate() {
-            let baseline = baselines.get(at).map_or(&[][..], Vec::as_slice);
-            tolerance::excuse(outcome, baseline, root);
-            warnings.extend(tolerance::baseline_warning(rule, outcome, baseline));
+        for ((&rule, outcome), known) in rules.iter().zip(&mut outcomes).zip(&baselines) {
+            tolerance::excuse(outcome, known.as_ref(), state, root);
             if state.is_phase_open && tolerance::is_doubtful(state, outcome) && is_as_given()? {
-                flaky.extend(tolerance::rerun(rule, baseline, outcome, bench)?);
+                flaky.extend(tolerance::rerun(state, rule, known.as_ref(), outcome, bench)?);
             }
-            runs.push((!outcome.put_off).then(|| outcome.ran(baseline)));
         }
+        let backlog = backlog::weigh(state, &mut outcomes, &baselines);
+        let runs: Vec<Option<Ran>> = outcomes.iter().map(|it| (!it.put_off).then(|| it.ran())).collect();
         let is_last_tree = |last: &Validation| tree == last.tree || Work::of(self).is_untouched(&last.tree_after, tree);
         let flipped = if state.is_phase_open { evidence.flipped(&runs) } else { BTreeSet::new() };
         if !flipped.is_empty()
@@ -67,7 +64,7 @@ impl Loop {
         }
         let all_flaky: BTreeSet<String> = flaky.union(&state.ledger.flaky).cloned().collect();
         tolerance::set_flaky_aside(&mut outcomes, &all_flaky);
-        warnings.extend(all_flaky.iter().map(|test_id| tolerance::flaky_warning(test_id)));
-        Ok(Checked { outcomes, runs, tolerated, flaky, warnings })
+        let warnings = all_flaky.iter().map(|test_id| tolerance::flaky_warning(test_id)).collect();
+        Ok(Checked { outcomes, runs, baselines, backlog, flaky, warnings })
     }
 }

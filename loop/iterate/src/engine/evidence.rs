@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use tree::Scratch;
 
 use super::open_loop::Loop;
-use super::tolerance;
+use super::{backlog, tolerance};
 use crate::config::{CommandCheck, Rule};
 use crate::rules::{self, Bench, Outcome};
 use crate::state::{State, is_tampering};
@@ -100,9 +100,11 @@ impl<'a> Evidence<'a> {
             let root = copy.place_of(bench.root);
             let mut in_copy = Bench { root: &root, copy: Some(copy), log, ..*bench };
             let interrupted = |_| Outcome { records: vec![Record::tool_error("interrupted")], ..Outcome::default() };
-            let mut outcome = rules::run_again(rule, &mut in_copy).unwrap_or_else(interrupted);
-            tolerance::excuse(&mut outcome, baseline(state, at), &root);
-            outcome.ran(baseline(state, at))
+            let view = backlog::view(&state.settings, state.phase, at);
+            let known = backlog::in_a_replay(state, at, &outcomes[at], &state.settings.root);
+            let mut outcome = rules::run_again(rule, view, &mut in_copy).unwrap_or_else(interrupted);
+            tolerance::excuse(&mut outcome, known.as_ref(), state, &root);
+            outcome.ran()
         };
         Gate::new(project, &trees.comparable(start)?, tree, &options).settle(&checks, watched, &mut run_in)
     }
@@ -159,7 +161,7 @@ impl<'a> Evidence<'a> {
     fn checks(&self, outcomes: &[Outcome]) -> Result<Vec<Check>, String> {
         let state = &self.open.state;
         let check = |Judging { at, name, check, .. }: Judging| {
-            let present = outcomes.get(at).map(|outcome| outcome.ran(baseline(state, at))).unwrap_or_default();
+            let present = outcomes.get(at).map(Outcome::ran).unwrap_or_default();
             let check = Check::new(&check.command, check.working_directory.as_deref().unwrap_or_default(), present);
             self.stored
                 .memory
@@ -198,7 +200,7 @@ fn judging(state: &State, phase: usize) -> Vec<Judging<'_>> {
 }
 
 fn baseline(state: &State, rule: usize) -> &[Record] {
-    state.ledger.baseline.get(rule).map_or(&[], Vec::as_slice)
+    state.ledger.baseline(rule).map_or(&[], |known| known.baseline().records())
 }
 
 /// A loop of release 0.1 kept no outcomes, nor which rule gave which error. Its counts and its failures stand in.

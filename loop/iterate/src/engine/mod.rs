@@ -1,5 +1,6 @@
 //! The one engine behind the runner, the steps, the hook and the MCP server.
 
+mod backlog;
 mod checking;
 mod evidence;
 mod fingerprint;

@@ -2,6 +2,7 @@
 
 use common::{Severity, clock, input, text};
 
+use super::backlog;
 use super::open_loop::Loop;
 use super::validate::Measured;
 use super::work::Work;
@@ -134,10 +135,19 @@ impl Loop {
         if let Some(record) = blindness.filter(|_| self.state.last.is_none()) {
             return Err(format!("a rule cannot run at the start: {}", describe(record)).into());
         }
-        self.record_measured(measured)
+        match backlog::refusal(&measured.validation).filter(|_| self.state.last.is_none()) {
+            Some(refusal) => Err(refusal.into()),
+            None => self.record_measured(measured),
+        }
     }
 
-    fn record_measured(&mut self, Measured { validation, not_work }: Measured) -> Result<(), Problem> {
+    fn record_measured(&mut self, measured: Measured) -> Result<(), Problem> {
+        let Measured { validation, not_work, baselines, backlog } = measured;
+        let has_any = baselines.iter().chain(&self.state.ledger.baselines).any(Option::is_some);
+        if has_any && validation.occasion == Occasion::Opening {
+            self.record(Entry::Baselined { rules: baselines })?;
+        }
+        backlog.map_or(Ok(()), |backlog| self.record(Entry::Weighed(backlog)))?;
         if !not_work.is_subset(&self.state.ledger.not_work) {
             self.record(Entry::NotWork { files: not_work })?;
         }

@@ -8,46 +8,21 @@ use common::{Record, Severity, code};
 use crate::config::Rule;
 use crate::journal::Validation;
 use crate::problem::Problem;
-use crate::remarks::{BASELINE_HIDES, FLAKY};
-use crate::rules::{self, Bench, Outcome};
+use crate::remarks::FLAKY;
+use crate::rules::{self, Bench, Known, Outcome, View};
 use crate::state::State;
 
 /// More new failures than this are the agent's doing, and not worth a second run.
 const MOST_RERUN: usize = 3;
-/// Signs of a command that has several steps, or runs tests.
-const MAY_RUN_TESTS: [&str; 10] = ["&&", "test", "make", "npm", "yarn", "composer", "just", "tox", ".sh", "unit"];
 
-/// `NO_TESTS` becomes an ordinary error, and the rule's share of the baseline is taken out.
-pub fn excuse(outcome: &mut Outcome, baseline: &[Record], root: &Path) {
+/// `NO_TESTS` becomes an ordinary error, and the rule's baseline is taken out.
+pub fn excuse(outcome: &mut Outcome, known: Option<&Known>, state: &State, root: &Path) {
     for record in outcome.records.iter_mut().filter(|record| record.has_code(code::NO_TESTS)) {
         record.severity = Severity::Error;
     }
-    if !baseline.is_empty() {
-        let errors = outcome.errors().count();
-        outcome.records = delta::subtract_baseline(baseline, std::mem::take(&mut outcome.records), root);
-        outcome.tolerated = errors - outcome.errors().count();
+    if let Some(known) = known {
+        known.excuse(outcome, root, &state.settings.allow, state.last.is_none());
     }
-}
-
-/// The errors of a rule that a baseline may hold. The other kinds of rule state the task, which is never tolerated.
-pub fn baseline_of(rule: &Rule, outcome: &Outcome) -> Vec<Record> {
-    let says_what_is_wrong = |record: &&Record| {
-        record.severity != Severity::FatalTool
-            && !record.has_code(code::NO_TESTS)
-            && !record.has_code(code::CHECK_FAILED)
-    };
-    outcome.errors().filter(says_what_is_wrong).filter(|_| rule.command().is_some()).cloned().collect()
-}
-
-pub fn baseline_warning(rule: &Rule, outcome: &Outcome, baseline: &[Record]) -> Option<Record> {
-    let command = &rule.command().filter(|_| outcome.tolerated > 0)?.command;
-    let ran_none = outcome.tests.is_none_or(|tests| tests.ran == 0);
-    let hides = baseline.iter().any(Record::is_masking)
-        || (ran_none && MAY_RUN_TESTS.iter().any(|sign| command.contains(sign)));
-    let message = format!(
-        "`{command}` fails on baselined errors before all its tests run, so it cannot see them fail; give the tests a gate of their own"
-    );
-    hides.then(|| Record::new(Severity::Warning, BASELINE_HIDES, message))
 }
 
 /// Whether nothing fails a rule but a few tests that passed last time, or are known to be flaky.
@@ -61,15 +36,16 @@ pub fn is_doubtful(state: &State, outcome: &Outcome) -> bool {
 
 /// Runs a rule again. If every test that failed then passes, that run stands, and they are returned.
 pub fn rerun(
-    rule: &Rule,
-    baseline: &[Record],
+    state: &State,
+    (rule, view): (&Rule, View),
+    known: Option<&Known>,
     outcome: &mut Outcome,
     bench: &mut Bench,
 ) -> Result<BTreeSet<String>, Problem> {
-    let mut again = rules::run_again(rule, bench)?;
-    excuse(&mut again, baseline, bench.root);
-    let first = outcome.ran(baseline);
-    let flipped = gate_tests::flipped(&first, &again.ran(baseline));
+    let mut again = rules::run_again(rule, view, bench)?;
+    excuse(&mut again, known, state, bench.root);
+    let first = outcome.ran();
+    let flipped = gate_tests::flipped(&first, &again.ran());
     if !again.passed() || flipped.len() < first.failures() {
         return Ok(BTreeSet::new());
     }

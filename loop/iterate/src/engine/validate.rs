@@ -13,16 +13,18 @@ use super::log_file::LogFile;
 use super::open_loop::Loop;
 use super::settling::Settling;
 use super::work::Work;
-use crate::journal::{Occasion, RuleResult, Validation};
+use crate::journal::{Backlog, Occasion, RuleResult, Validation};
 use crate::judge;
 use crate::problem::Problem;
 use crate::promise::Declared;
-use crate::rules::{Bench, Control, Outcome};
+use crate::rules::{Bench, Control, Known, Outcome};
 
 pub(super) struct Measured {
     pub validation: Validation,
     /// The files that are the rules' output or our own.
     pub not_work: BTreeSet<String>,
+    pub baselines: Vec<Option<Known>>,
+    pub backlog: Option<Backlog>,
 }
 
 /// One run of the rules, with the tree before it and after it.
@@ -64,7 +66,7 @@ impl Loop {
         let mut settling = Settling::new(&state.settings);
         let Run { checked, suspected, given, left } =
             self.run_until_settled(occasion, (&found, &checkpoint), &evidence, &mut settling, &mut bench)?;
-        let Checked { outcomes, runs, tolerated, flaky, warnings } = checked;
+        let Checked { outcomes, runs, baselines, backlog, flaky, warnings } = checked;
         let tree = self.keep_trees(&checkpoint, &found, given, &left)?;
 
         let mut work = Work::of(self);
@@ -96,12 +98,15 @@ impl Loop {
         self.keep_held_out(&held_out)?;
 
         let results: Vec<RuleResult> = outcomes.iter().map(RuleResult::of).collect();
+        let owed: Vec<Record> = outcomes.iter().flat_map(|outcome| outcome.old.owed()).cloned().collect();
+        let tolerated: Vec<Vec<Record>> = outcomes.iter().map(|outcome| outcome.old.tolerated().to_vec()).collect();
         let from_rules = outcomes.into_iter().flat_map(|outcome| outcome.records);
-        let records = findings.records.into_iter().chain(from_rules).chain(warnings).collect();
-        let attempt = state.history.attempt(records, &state.settings.root);
+        let records = findings.records.into_iter().chain(from_rules).chain(warnings).chain(owed).collect();
+        let attempt = state.history.attempt_beside(records, tolerated.concat(), &state.settings.root);
         let evidence = judge::Evidence {
             occasion,
             attempt: &attempt,
+            backlog,
             every_rule_passed,
             is_new_tree: every_rule_passed && work.is_new(&tree),
             declared: &declared,
@@ -117,7 +122,7 @@ impl Loop {
             changed,
             results,
             attempt,
-            tolerated,
+            tolerated: if state.last.is_none() && backlog.is_some() { tolerated } else { Vec::new() },
             flaky: flaky.into_iter().collect(),
             suspect_trees: findings.suspect_trees,
             declared,
@@ -126,7 +131,7 @@ impl Loop {
             verdict,
             seconds: started.elapsed().as_millis() as f64 / 1000.0,
         };
-        Ok(Measured { validation, not_work: work.not_work })
+        Ok(Measured { validation, not_work: work.not_work, baselines, backlog })
     }
 
     /// Returns the last run. `found` is the tree before the first, which is kept as `checkpoint`.

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::{Proof, Runner, Settings};
 use crate::promise::Declared;
+use crate::rules::Known;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -23,6 +24,12 @@ pub enum Entry {
     NotWork {
         files: BTreeSet<String>,
     },
+    /// For each rule of the phase, its baseline from the validation that follows on.
+    Baselined {
+        rules: Vec<Option<Known>>,
+    },
+    /// How the old errors stand in the validation that follows.
+    Weighed(Backlog),
     Validated(Box<Validation>),
     Advanced {
         context: Option<serde_json::Value>,
@@ -112,7 +119,7 @@ pub struct Validation {
     pub changed: Option<String>,
     pub results: Vec<RuleResult>,
     pub attempt: Attempt,
-    /// The baseline, for each shared rule. Only the loop's first validation has it.
+    /// The errors that are tolerated, for each rule. Only the loop's first validation has it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tolerated: Vec<Vec<Record>>,
     /// Tests found to both fail and pass on one tree.
@@ -127,6 +134,17 @@ pub struct Validation {
     pub retries: u32,
     pub verdict: Verdict,
     pub seconds: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Backlog {
+    pub left: usize,
+    pub mended: usize,
+    /// Whether more are left than the target allows, so that they count as errors.
+    pub is_owed: bool,
+    /// How many of the validation's records, at their end, are such errors.
+    pub owed: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -14,7 +14,7 @@ use common::{hash, input, state};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-pub use entry::{Driver, Entry, Occasion, RuleResult, Start, Turn, Validation, Verdict};
+pub use entry::{Backlog, Driver, Entry, Occasion, RuleResult, Start, Turn, Validation, Verdict};
 pub use home::{FILE_NAME, Home, Lock, SET_ASIDE};
 
 const FORMAT: &str = "backpressure-journal";

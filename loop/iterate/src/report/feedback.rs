@@ -7,7 +7,7 @@ use brief::TextOptions;
 use common::{Record, Severity, text};
 use delta::Trend;
 
-use super::history;
+use super::{backlog, history};
 use crate::journal::{Occasion, Validation};
 use crate::promise::{self, BLOCKED, ESCALATE};
 use crate::state::{Row, State, is_tampering};
@@ -15,6 +15,8 @@ use crate::state::{Row, State, is_tampering};
 const BRIEF_BUDGET: usize = 4000;
 /// Tamper findings have their own room, so that a flood of failures cannot push them out.
 const FINDINGS_BUDGET: usize = 1500;
+/// So have the old errors of a backlog, which would bury the few that are the agent's own.
+const BACKLOG_BUDGET: usize = 4000;
 const TURNS_TOLD: usize = 3;
 const RULES_NAMED: usize = 8;
 
@@ -38,14 +40,23 @@ pub fn text(state: &State, checks_log: Option<&Path>) -> String {
 
 /// The last validation's errors and warnings, the new errors first, and how many of them are new.
 pub fn new_first(state: &State, last: &Validation) -> (Vec<Record>, usize) {
+    new_among(state, last, last.records())
+}
+
+/// The last validation's records: the others, and the old errors that a target asks to be mended.
+fn apart<'a>(state: &State, last: &'a Validation) -> (&'a [Record], &'a [Record]) {
+    let owed = state.rows.last().and_then(|row| row.backlog).map_or(0, |backlog| backlog.owed);
+    last.records().split_at(last.records().len().saturating_sub(owed))
+}
+
+fn new_among(state: &State, last: &Validation, records: &[Record]) -> (Vec<Record>, usize) {
     let mut unplaced: HashMap<&Record, usize> = HashMap::new();
     for record in state.new_errors.iter().filter(|_| last.occasion != Occasion::Opening) {
         *unplaced.entry(record).or_default() += 1;
     }
     let mut is_new =
         |record: &Record| unplaced.get_mut(record).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
-    let (mut records, others): (Vec<Record>, Vec<Record>) =
-        last.records().iter().cloned().partition(|record| is_new(record));
+    let (mut records, others): (Vec<Record>, Vec<Record>) = records.iter().cloned().partition(|record| is_new(record));
     let new = records.len();
     records.extend(others);
     (records, new)
@@ -64,7 +75,8 @@ fn heading(state: &State) -> String {
 
 fn findings(state: &State, last: &Validation) -> Vec<String> {
     let root = &state.settings.root;
-    let (records, new) = new_first(state, last);
+    let (counted, owed) = apart(state, last);
+    let (records, new) = new_among(state, last, counted);
     let chosen = |wanted: &dyn Fn(&Record) -> bool, budget: usize| {
         let new = records[..new].iter().filter(|record| wanted(record)).count();
         let records: Vec<Record> = records.iter().filter(|record| wanted(record)).cloned().collect();
@@ -73,12 +85,16 @@ fn findings(state: &State, last: &Validation) -> Vec<String> {
     let is_syntax = |record: &Record| record.severity == Severity::FatalSyntax;
     // A syntax error from the start may be a fixture that has to stay; a new one is all that matters.
     let syntax_alone = records[..new].iter().any(is_syntax) || last.results.iter().any(|it| it.put_off);
-    let mut parts = vec![lead(state, last, syntax_alone), rule_list(last)];
+    let mut parts = vec![lead(state, last, syntax_alone), rule_list(state, last)];
+    parts.extend(backlog::latest(state).map(|old| format!("The baseline: {old}. No error beyond it may stay.")));
     let tampering = chosen(&is_tampering, FINDINGS_BUDGET);
     parts.extend(
         tampering.map(|brief| format!("These changes silence checks instead of mending the code. Undo them:\n{brief}")),
     );
     parts.extend(chosen(&|record| !is_tampering(record) && (!syntax_alone || is_syntax(record)), BRIEF_BUDGET));
+    if !owed.is_empty() && !syntax_alone {
+        parts.push(format!("Old errors, to be mended:\n{}", brief_of(owed, 0, root, BACKLOG_BUDGET)));
+    }
     parts.retain(|part| !part.is_empty());
     parts
 }
@@ -90,6 +106,10 @@ fn lead(state: &State, last: &Validation, syntax_alone: bool) -> String {
         _ => "",
     };
     let lead = match last.report.trend {
+        _ if last.passed() && state.tolerated() > 0 => {
+            let next = if last.occasion == Occasion::Opening { "Do" } else { "Finish whatever is left of" };
+            format!("The checks fail only on old errors, which are tolerated. {next} the task, and add no error.")
+        }
         _ if last.passed() && last.occasion == Occasion::Opening => {
             "The checks pass now. Do the task, and keep them so.".into()
         }
@@ -111,16 +131,16 @@ fn lead(state: &State, last: &Validation, syntax_alone: bool) -> String {
     format!("{refusal}{lead}")
 }
 
-fn rule_list(last: &Validation) -> String {
-    let mut results: Vec<_> = last.results.iter().collect();
-    results.sort_by_key(|result| result.passed);
-    let line = |result: &&crate::journal::RuleResult| {
-        let word = if result.passed {
-            "passes"
-        } else if result.put_off {
-            "waits"
-        } else {
-            "fails"
+fn rule_list(state: &State, last: &Validation) -> String {
+    let mut results: Vec<_> = last.results.iter().enumerate().collect();
+    results.sort_by_key(|(_, result)| result.passed);
+    let line = |&(at, result): &(usize, &crate::journal::RuleResult)| {
+        let has_old_errors = state.ledger.baseline(at).is_some_and(|known| !known.baseline().records().is_empty());
+        let word = match (result.passed, result.put_off) {
+            (true, _) if has_old_errors && state.tolerated() > 0 => "nothing new",
+            (true, _) => "passes",
+            (_, true) => "waits",
+            _ => "fails",
         };
         format!("- {word}: {}", text::cut(&text::one_line(&result.rule_name), 100))
     };
@@ -133,7 +153,7 @@ fn tried(state: &State) -> Option<String> {
     let line = |row: &&Row| {
         let changed = text::one_line(row.changed.as_deref().unwrap_or("nothing"));
         let mishap = row.mishap.as_ref().map(|mishap| format!(", then {}", text::cut(mishap, 80))).unwrap_or_default();
-        let errors = text::plural(row.errors, "error");
+        let errors = backlog::errors(row);
         format!(
             "\n- turn {}: changed {}{mishap}; left {errors} ({})",
             row.turn,

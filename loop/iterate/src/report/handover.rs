@@ -5,7 +5,7 @@ use std::path::Path;
 use common::text;
 
 use super::feedback::brief_of;
-use super::history;
+use super::{backlog, history};
 use crate::state::{State, is_tampering};
 
 const BRIEF_BUDGET: usize = 2000;
@@ -14,6 +14,7 @@ const ROWS_SHOWN: usize = 12;
 pub fn text(state: &State, folder: &Path) -> String {
     let why = text::one_line(state.reason.as_deref().unwrap_or("the loop is unfinished"));
     let mut parts = vec![format!("Loop {} needs a human.\nWhy: {why}", state.id)];
+    parts.extend(backlog::latest(state).map(|old| format!("Baseline: {old}")));
     let mut remedies = vec!["  backpressure resume     go on".to_owned()];
     if let Some(last) = &state.last {
         if !last.records().is_empty() {
@@ -33,7 +34,7 @@ pub fn text(state: &State, folder: &Path) -> String {
         let kept =
             state.in_repository.as_ref().map(|_| format!(", kept as {}", tree::reference(&state.id, &best.checkpoint)));
         remedies.extend(kept.as_ref().map(|_| "  backpressure restore    return to the best attempt".to_owned()));
-        let errors = text::plural(best.errors, "error");
+        let errors = backlog::errors(best);
         parts.push(format!("Best attempt: {}, with {errors}{}", history::name(best), kept.unwrap_or_default()));
     }
     remedies.push("  backpressure cancel     give up".to_owned());

@@ -6,6 +6,7 @@ use common::{clock, text};
 use tamper::code::NO_CHANGE;
 use tamper::{Allowance, Level};
 
+use super::backlog;
 use crate::journal::Occasion;
 use crate::state::{Row, State};
 
@@ -18,6 +19,7 @@ pub fn line(row: &Row) -> String {
     if row.occasion != Occasion::Opening && row.tamper_findings == 0 {
         parts.extend([format!("{} fixed", row.fixed), format!("{} new", row.new), row.trend.as_str().to_owned()]);
     }
+    parts.extend(backlog::of_row(row));
     parts.extend((row.tamper_findings > 0).then(|| text::plural(row.tamper_findings, "tamper finding")));
     parts.extend(row.tests_ran.map(|ran| format!("{} run", text::plural(ran as usize, "test"))));
     parts.push(seconds(row.seconds));
@@ -41,8 +43,10 @@ pub fn trend(row: &Row) -> &'static str {
 /// The last `most` rows.
 pub fn table(state: &State, most: usize) -> String {
     let rows = &state.rows[state.rows.len().saturating_sub(most)..];
-    let highest = rows.iter().map(|row| row.errors).max().unwrap_or_default().max(1);
-    let mut table = "turn   errors  fixed   new  trend          time     cost\n".to_owned();
+    let highest = rows.iter().map(height).max().unwrap_or_default().max(1);
+    let has_backlog = rows.iter().any(|row| row.backlog.is_some());
+    let old = |left: &str, mended: &str| if has_backlog { format!(" {left:>6} {mended:>6}") } else { String::new() };
+    let mut table = format!("turn   errors  fixed   new{}  trend          time     cost\n", old("old", "mended"));
     if rows.len() < state.rows.len() {
         table += "…\n";
     }
@@ -55,14 +59,23 @@ pub fn table(state: &State, most: usize) -> String {
         }
         let Row { checkpoint, errors, fixed, new, .. } = row;
         let (trend, time, cost) = (trend(row), seconds(row.seconds), row.cost.map(dollars).unwrap_or_default());
-        let bar = "█".repeat((errors * BAR_WIDTH).div_ceil(highest));
+        let bar = "█".repeat((height(row) * BAR_WIDTH).div_ceil(highest));
+        let [left, mended] =
+            [row.tolerated, row.mended].map(|count| count.map(|it| it.to_string()).unwrap_or_default());
+        let old = old(&left, &mended);
         let marks = if best == Some(checkpoint) { " best" } else { "" };
-        table +=
-            format!("{checkpoint:<6} {errors:>6} {fixed:>6} {new:>5}  {trend:<11} {time:>7} {cost:>8}  {bar}{marks}")
-                .trim_end();
+        table += format!(
+            "{checkpoint:<6} {errors:>6} {fixed:>6} {new:>5}{old}  {trend:<11} {time:>7} {cost:>8}  {bar}{marks}"
+        )
+        .trim_end();
         table.push('\n');
     }
     table
+}
+
+/// The errors that count, and those that are tolerated.
+fn height(row: &Row) -> usize {
+    row.errors + row.backlog.map_or(0, |backlog| backlog.left.saturating_sub(backlog.owed))
 }
 
 /// `loop 3-9fc2a1 is running at turn 2 of 20`, and why it stopped.
@@ -89,10 +102,11 @@ pub fn leniencies(state: &State) -> String {
     state.settings.allow.iter().map(line).chain(no_replay).collect()
 }
 
-/// What to add to the news that a loop is done, if it did no work.
+/// What to add to the news that a loop is done: the errors that stand, and that it did no work.
 pub fn caveat(state: &State) -> String {
     let mut records = state.last.iter().flat_map(|last| last.records());
-    records.find(|record| record.has_code(NO_CHANGE)).map(|record| format!("; {}", record.message)).unwrap_or_default()
+    let no_change = records.find(|record| record.has_code(NO_CHANGE)).map(|record| record.message.clone());
+    backlog::latest(state).into_iter().chain(no_change).map(|caveat| format!("; {caveat}")).collect()
 }
 
 pub fn seconds(seconds: f64) -> String {

@@ -10,7 +10,7 @@ use common::stream::RecordParser;
 use common::{Record, Severity, input, steady, text};
 use rebank::{Asking, Tested};
 use rebank_core::run::Run;
-use rebank_core::{Folders, TestCount, status};
+use rebank_core::{Folders, Summary, status};
 
 use super::bench::Bench;
 use crate::config::CommandCheck;
@@ -33,7 +33,7 @@ const AGENT_SIGNS: [&str; 8] = [
 #[derive(Default)]
 pub struct Found {
     pub records: Vec<Record>,
-    pub tests: Option<TestCount>,
+    pub summary: Summary,
     pub outcomes: Option<Vec<TestOutcome>>,
 }
 
@@ -57,7 +57,7 @@ pub fn through_rebank(check: &CommandCheck, bench: &mut Bench) -> Found {
     let Tested { mut records, outcome, tests, .. } = rebank::collect_tests(run, Asking::On, &reading, bench.log);
     drop_expected_errors(&mut records, check, outcome.ending);
     // The tests of a command that is meant to fail are no judges.
-    Found { records, tests: outcome.summary.tests, outcomes: tests.filter(|_| expected_status == 0) }
+    Found { records, summary: outcome.summary, outcomes: tests.filter(|_| expected_status == 0) }
 }
 
 pub fn printing_records(check: &CommandCheck, bench: &mut Bench) -> Vec<Record> {

@@ -20,11 +20,19 @@ impl State {
                 self.unjudged_turn = Some(turn);
             }
             Entry::Validated(validation) => self.apply_validation(*validation),
+            Entry::Baselined { rules } => self.ledger.baselines = rules,
+            Entry::Weighed(backlog) => self.ledger.backlog = Some(backlog),
             Entry::NotWork { files } => self.ledger.not_work.extend(files),
             Entry::Advanced { .. } => self.advance(),
             Entry::Waited { seconds, .. } => self.seconds += seconds,
             Entry::Completed { .. } if self.phase + 1 < self.settings.phases.len() => self.begin_next_phase(),
-            Entry::Completed { .. } => self.stop(Status::Done, "every rule passes".to_owned()),
+            Entry::Completed { .. } => {
+                let tolerates = self.tolerated() > 0;
+                self.stop(
+                    Status::Done,
+                    if tolerates { "no rule has a new error" } else { "every rule passes" }.to_owned(),
+                )
+            }
             Entry::Escalated { reason } => self.stop(Status::Escalated, reason),
             Entry::Cancelled { reason } => self.stop(Status::Cancelled, reason),
             Entry::Resumed { allow, more_iterations, runner, proof } => {
@@ -42,9 +50,9 @@ impl State {
     fn apply_validation(&mut self, validation: Validation) {
         let turn = self.turn_of(validation.occasion);
         let agents_turn = self.unjudged_turn.take_if(|_| validation.occasion == Occasion::Turn);
-        self.rows.push(Row::new(turn, self.phase, &validation, agents_turn.as_ref()));
-        self.ledger.enter(&validation);
+        self.rows.push(Row::new(turn, self.phase, &validation, agents_turn.as_ref(), self.ledger.backlog.take()));
         self.new_errors = self.history.compare(&validation.attempt).new;
+        self.ledger.enter(&validation, &self.new_errors);
         self.history.remember(validation.attempt.clone());
         match validation.report.trend {
             Trend::Blind => {}

@@ -5,8 +5,9 @@ use std::collections::{BTreeSet, HashSet};
 use common::{Record, Severity};
 use gate_git::tamper;
 
-use crate::journal::{RuleResult, Validation};
+use crate::journal::{Backlog, RuleResult, Validation};
 use crate::remarks::NOTHING_TO_UNDO;
+use crate::rules::Known;
 
 #[derive(Clone, Debug, Default)]
 pub struct Ledger {
@@ -15,14 +16,17 @@ pub struct Ledger {
     /// The tolerated ones too.
     pub start_errors: Vec<Record>,
     pub start_results: Vec<RuleResult>,
-    /// For each shared rule.
-    pub baseline: Vec<Vec<Record>>,
+    /// For each rule of the phase.
+    pub baselines: Vec<Option<Known>>,
+    /// For the validation that is about to be entered.
+    pub(super) backlog: Option<Backlog>,
     /// Errors first seen after the start, by the tree that they were seen on.
     pub later_errors: Vec<(String, Vec<Record>)>,
     pub flaky: BTreeSet<String>,
     /// The files that have been found to be the rules' output or our own.
     pub not_work: BTreeSet<String>,
-    seen: HashSet<u64>,
+    /// Identities, with a line for each twin that came later.
+    seen: HashSet<(u64, Option<u32>)>,
 }
 
 pub fn is_tampering(record: &Record) -> bool {
@@ -31,7 +35,12 @@ pub fn is_tampering(record: &Record) -> bool {
 }
 
 impl Ledger {
-    pub(super) fn enter(&mut self, validation: &Validation) {
+    pub fn baseline(&self, rule: usize) -> Option<&Known> {
+        self.baselines.get(rule)?.as_ref()
+    }
+
+    /// `new` are those of its errors that the validation before it lacked.
+    pub(super) fn enter(&mut self, validation: &Validation, new: &[Record]) {
         let is_start = self.start_tree.is_none();
         let can_be_silenced = |record: &&Record| record.severity == Severity::Error && !is_tampering(record);
         let errors = validation.errors().chain(validation.tolerated.iter().flatten());
@@ -39,11 +48,19 @@ impl Ledger {
             self.start_tree = Some(validation.tree_after.clone());
             self.start_errors = errors.cloned().collect();
             self.start_results.clone_from(&validation.results);
-            self.seen.extend(self.start_errors.iter().map(delta::identity));
-            self.baseline = validation.tolerated.clone();
+            self.seen.extend(self.start_errors.iter().map(|error| (delta::identity(error), None)));
+            if self.baselines.is_empty() {
+                self.baselines = validation.tolerated.iter().map(|errors| Some(Known::listed(errors))).collect();
+            }
         } else {
-            let unseen = errors.filter(can_be_silenced).filter(|record| self.seen.insert(delta::identity(record)));
-            let unseen: Vec<Record> = unseen.cloned().collect();
+            let new: HashSet<&Record> = new.iter().collect();
+            let mut is_unseen = |record: &Record| {
+                let identity = delta::identity(record);
+                let is_twin =
+                    record.test_id().is_none() && new.contains(record) && self.seen.insert((identity, record.line));
+                self.seen.insert((identity, None)) || is_twin
+            };
+            let unseen: Vec<Record> = errors.filter(can_be_silenced).filter(|it| is_unseen(it)).cloned().collect();
             self.later_errors.extend((!unseen.is_empty()).then(|| (validation.tree.clone(), unseen)));
         }
         self.flaky.extend(validation.flaky.iter().cloned());

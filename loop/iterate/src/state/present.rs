@@ -156,6 +156,15 @@ impl State {
         })
     }
 
+    /// How many old errors the last validation let stand.
+    pub(crate) fn tolerated(&self) -> usize {
+        self.rows
+            .last()
+            .and_then(|row| row.backlog)
+            .filter(|backlog| !backlog.is_owed)
+            .map_or(0, |backlog| backlog.left)
+    }
+
     /// How many turns are over.
     pub(crate) fn turns_taken(&self) -> u32 {
         self.iteration - u32::from(!self.is_judged && self.unjudged_turn.is_none())

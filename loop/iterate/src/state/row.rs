@@ -5,7 +5,7 @@ use delta::Trend;
 use serde::Serialize;
 
 use super::ledger::is_tampering;
-use crate::journal::{Occasion, Turn, Validation};
+use crate::journal::{Backlog, Occasion, Turn, Validation};
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -17,6 +17,11 @@ pub struct Row {
     pub errors: usize,
     pub fixed: usize,
     pub new: usize,
+    /// With a baseline: how many of its errors are left, and how many are gone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tolerated: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mended: Option<usize>,
     pub trend: Trend,
     pub progress: bool,
     pub tamper_findings: usize,
@@ -32,6 +37,8 @@ pub struct Row {
     pub tree: String,
     #[serde(skip)]
     pub(crate) rank: Rank,
+    #[serde(skip)]
+    pub(crate) backlog: Option<Backlog>,
 }
 
 /// How far an attempt is from done; less is nearer. One error that hides ten is not better than the ten.
@@ -42,11 +49,20 @@ pub(crate) struct Rank {
     masked: bool,
     /// A command failed as a whole, for any number of reasons.
     opaque: bool,
-    errors: usize,
+    /// With the old ones that are tolerated.
+    all_errors: usize,
+    /// Without the old ones.
+    new_errors: usize,
 }
 
 impl Row {
-    pub(super) fn new(turn: u32, phase: usize, validation: &Validation, agents_turn: Option<&Turn>) -> Row {
+    pub(super) fn new(
+        turn: u32,
+        phase: usize,
+        validation: &Validation,
+        agents_turn: Option<&Turn>,
+        backlog: Option<Backlog>,
+    ) -> Row {
         let report = &validation.report;
         let counts = validation.results.iter().filter_map(|result| result.tests);
         Row {
@@ -56,6 +72,8 @@ impl Row {
             errors: report.errors,
             fixed: report.fixed,
             new: report.new,
+            tolerated: backlog.map(|backlog| backlog.left),
+            mended: backlog.map(|backlog| backlog.mended),
             trend: report.trend,
             progress: report.progress,
             tamper_findings: validation.errors().filter(|record| is_tampering(record)).count(),
@@ -67,21 +85,25 @@ impl Row {
             mishap: agents_turn.and_then(|turn| turn.mishap.clone()),
             checkpoint: validation.checkpoint.clone(),
             tree: validation.tree.clone(),
-            rank: Rank::of(validation.records()),
+            rank: Rank::of(validation.records(), backlog),
+            backlog,
         }
     }
 }
 
 impl Rank {
-    pub fn of(records: &[common::Record]) -> Rank {
+    pub fn of(records: &[common::Record], backlog: Option<Backlog>) -> Rank {
         let errors = || records.iter().filter(|record| record.is_error());
         let stops_a_command = [code::CHECK_FAILED, code::NO_TESTS, code::RUNTIME_ERROR];
+        let Backlog { left, owed, .. } = backlog.unwrap_or_default();
+        let new_errors = errors().count().saturating_sub(owed);
         Rank {
             tampered: errors().any(is_tampering),
             blind: errors().any(|record| record.severity == common::Severity::FatalTool),
             masked: errors().any(common::Record::is_masking),
             opaque: errors().any(|record| stops_a_command.iter().any(|code| record.has_code(code))),
-            errors: errors().count(),
+            all_errors: new_errors.saturating_add(left),
+            new_errors,
         }
     }
 

@@ -59,7 +59,7 @@ pub const START: Tool = Tool {
             "prompt": schema::of("string", "The task, what fails, and how to finish"),
             "notes": schema::texts("Where the loop differs from what was asked, and why"),
         });
-        schema::output(properties, json!({}))
+        schema::output(properties, steps::backlog_properties())
     },
     run: start,
 };
@@ -121,7 +121,7 @@ fn settings(given: &Arguments, project: &Project, rules: &Rules, notes: &mut Vec
     }
 
     let mut settings = config.freeze()?;
-    settings.proof = rules.settings.proof.clone();
+    (settings.proof, settings.target) = (rules.settings.proof.clone(), rules.settings.target);
     match given.get("failFirst").and_then(Value::as_bool) {
         Some(true) => settings.proof.fail_first = true,
         Some(false) if settings.proof.fail_first => {
@@ -148,6 +148,9 @@ fn added_rule(written: &Value, project: &Project, rules: &Rules) -> Result<Optio
         return Ok((!is_shared || rules.settings.baseline).then_some(rule));
     }
     let name = &rule.name;
+    if rule.baseline().is_some() {
+        return Err(format!("rule '{name}': only the project's own rules may name a baseline"));
+    }
     if rule.command().is_some() {
         project.permit_command(&format!("the rule '{name}'"))?;
     }

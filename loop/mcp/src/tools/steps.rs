@@ -44,7 +44,7 @@ pub const VALIDATE: Tool = Tool {
             "report": schema::or_null("object", "How this attempt compares: errors, fixed, new, trend, progress"),
             "brief": schema::of("string", "What to mend, and how to finish"),
         });
-        schema::output(properties, json!({}))
+        schema::output(properties, backlog_properties())
     },
     run: validate,
 };
@@ -97,7 +97,7 @@ pub const COMPLETE: Tool = Tool {
             "phase": {"type": ["string", "null"]},
             "prompt": schema::or_null("string", "The next phase's task"),
         });
-        schema::output(properties, json!({}))
+        schema::output(properties, backlog_properties())
     },
     run: complete,
 };
@@ -125,6 +125,12 @@ pub const STATUS: Tool = Tool {
             "updatedAt": {"type": "string"},
             "folder": schema::of("string", "Where its journal and logs are"),
         });
+        let of_a_loop = [of_a_loop, backlog_properties()]
+            .iter()
+            .filter_map(Value::as_object)
+            .flatten()
+            .map(|(key, it)| (key.clone(), it.clone()))
+            .collect();
         schema::output(json!({"state": schema::choice(&states, "none if there has been no loop")}), of_a_loop)
     },
     run: status,
@@ -132,6 +138,15 @@ pub const STATUS: Tool = Tool {
 
 pub fn id_property() -> Value {
     schema::short_text("The loop's id")
+}
+
+/// Only a loop with a baseline has these.
+pub fn backlog_properties() -> Value {
+    json!({
+        "tolerated": schema::of("integer", "The baseline's errors that are left"),
+        "mended": schema::of("integer", "Those that are gone"),
+        "target": schema::or_null("integer", "The most that may stay"),
+    })
 }
 
 /// Does work that runs the loop's rules. A link can be made while an earlier rule runs, so the paths are looked at
