@@ -10,7 +10,7 @@ case ${1-} in
         records=$(rebank -- "${@:2}")
         # A checker that could not run must not replace a good baseline.
         [ $? -le 1 ] || exit 2
-        printf '%s\n' "$records" | sort >"$known"
+        printf '%s\n' "$records" | delta --baseline "$known" --save
         ;;
     check)
         # rebank exits 1 for the known errors too, so only a worse exit may count.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use common::code;
+
 /// Without their first letters, where those may be capitals.
 const WORDS_OF_A_LIMIT: [&str; 14] = [
     "oo long",
@@ -28,24 +30,36 @@ pub(crate) struct Figure {
     pub gap: u32,
 }
 
-/// A message of one line that speaks of a limit, and has a figure, or a figure and the limit, outside its quotes.
-pub(crate) fn of(message: &str) -> Option<Figure> {
-    let has = |words: &[&str]| words.iter().any(|word| message.contains(word));
-    if !message.bytes().any(|byte| byte.is_ascii_digit()) || message.contains('\n') {
+/// The figure of a message of one line, or those of an output that no dialect could read. The rest of such an output,
+/// as a table of coverage, moves with its figures.
+pub(crate) fn of(code: &str, message: &str) -> Option<Figure> {
+    let gap = match message.contains('\n') {
+        false => gap_in(message)?,
+        true if code == code::CHECK_FAILED => message.lines().skip(1).filter_map(gap_in).reduce(u32::saturating_add)?,
+        true => return None,
+    };
+    let without_numbers = |line: &str| {
+        let mut words = line.to_owned();
+        numbers(line).into_iter().rev().for_each(|at| words.replace_range(at, "<n>"));
+        words
+    };
+    Some(Figure { words: message.lines().map(without_numbers).collect::<Vec<_>>().join("\n"), gap })
+}
+
+/// For a line that speaks of a limit, and has a figure, or a figure and the limit, outside its quotes.
+fn gap_in(line: &str) -> Option<u32> {
+    let has = |words: &[&str]| words.iter().any(|word| line.contains(word));
+    if !line.bytes().any(|byte| byte.is_ascii_digit()) {
         return None;
     }
-    let numbers = numbers(message);
-    let value = |at: &Range<usize>| message[at.clone()].parse().ok().map(|value: f64| (value * 100.0).round() as u32);
-    let gap = match &numbers[..] {
-        [_] | [_, _] if !has(&WORDS_OF_A_LIMIT) => return None,
-        [figure] if has(&MORE_IS_BETTER) => u32::MAX - value(figure)?,
-        [figure] => value(figure)?,
-        [one, other] => value(one)?.abs_diff(value(other)?),
-        _ => return None,
-    };
-    let mut words = message.to_owned();
-    numbers.into_iter().rev().for_each(|at| words.replace_range(at, "<n>"));
-    Some(Figure { words, gap })
+    let value = |at: &Range<usize>| line[at.clone()].parse().ok().map(|value: f64| (value * 100.0).round() as u32);
+    match &numbers(line)[..] {
+        [_] | [_, _] if !has(&WORDS_OF_A_LIMIT) => None,
+        [figure] if has(&MORE_IS_BETTER) => Some(u32::MAX - value(figure)?),
+        [figure] => value(figure),
+        [one, other] => Some(value(one)?.abs_diff(value(other)?)),
+        _ => None,
+    }
 }
 
 fn numbers(message: &str) -> Vec<Range<usize>> {
@@ -71,9 +85,9 @@ mod tests {
     #[test]
     fn numbers_in_names_and_in_other_errors_are_no_figures() {
         for message in ["Expected 2 arguments, but got 3.", "Too many arguments for \"f 2\"", "é too long: v2", "'"] {
-            assert!(of(message).is_none(), "{message}");
+            assert!(of("E", message).is_none(), "{message}");
         }
-        let figure = of("Function's complexity (14) in `step 2` exceeds 10.").unwrap();
+        let figure = of("E", "Function's complexity (14) in `step 2` exceeds 10.").unwrap();
         assert_eq!((&*figure.words, figure.gap), ("Function's complexity (<n>) in `step 2` exceeds <n>.", 400));
     }
 }

@@ -34,13 +34,13 @@ impl<'a> Identity<'a> {
         let exact = |text: &str| hash::of_parts([text]) as u32 | 1;
         if let Some(id) = record.test_id() {
             let (file, name) = split_test_id(id);
-            let steady = wording::steady_test_id(name);
+            let steady = wording::of_test_id(name);
             let exact = if steady == name { 0 } else { exact(name) };
             return Identity { file, problem: hash::of_parts([&*steady]), exact, gap: None };
         }
         let file = record.file.as_deref().unwrap_or_default();
         let (code, message) = wording::of_error(record.code.as_deref().unwrap_or_default(), &record.message);
-        let figure = figure::of(&message);
+        let figure = figure::of(code, &message);
         let problem = hash::of_parts([code, figure.as_ref().map_or(&*message, |figure| &figure.words)]);
         let with_source = |it: &Source| join(join(problem, hash::of_parts([&it.text])), it.alike_below as u64);
         Identity {

@@ -29,4 +29,3 @@ pub use history::{Comparison, History};
 pub use identity::identity;
 pub use report::{Report, Severities, Trend};
 pub use saved::SavedBaseline;
-pub use wording::steady_test_id;

@@ -77,10 +77,7 @@ impl SavedBaseline {
             return Ok(false);
         }
         let mut lines: Vec<&str> = self.text.split_inclusive(LINE_ENDS).collect();
-        for (&at, _) in self.lines.iter().zip(&sifted.gone).filter(|(_, gone)| **gone) {
-            let length = if lines[at].ends_with('\r') && lines.get(at + 1) == Some(&"\n") { 2 } else { 1 };
-            lines[at..at + length].fill("");
-        }
+        self.lines.iter().zip(&sifted.gone).filter(|(_, gone)| **gone).for_each(|(&at, _)| lines[at] = "");
         let text = lines.concat();
         if text != self.text {
             replace(&self.path, &text)?;

@@ -31,7 +31,7 @@ pub(crate) fn of_error<'a>(code: &'a str, message: &'a str) -> (&'a str, Cow<'a,
 }
 
 /// A test's id, without the values that are made anew for each run. A duration is data: `a[1s]` is not `a[2s]`.
-pub fn steady_test_id(id: &str) -> Cow<'_, str> {
+pub(crate) fn of_test_id(id: &str) -> Cow<'_, str> {
     let scrubbed = Some(steady::scrub(id)).filter(|it| !it.contains("<duration>")).unwrap_or(id.into());
     let words = || scrubbed.split_inclusive(|c: char| !c.is_ascii_alphanumeric() && c != '.');
     if words().all(|word| fresh_start(word).is_none()) {
@@ -104,10 +104,10 @@ mod tests {
             (" > keeps 1767086513250", " > keeps <id>"),
             ("::a[3f2b8c1d9e0a4b7c8d6e5f4a3b2c1d0e]", "::a[<id>]"),
         ] {
-            assert_eq!(steady_test_id(id), steady);
+            assert_eq!(of_test_id(id), steady);
         }
         for id in ["::a[1s]", "::a[2026-03-04]", "::a[4294967296]", "::a[1234567890]", " > é 17"] {
-            assert_eq!(steady_test_id(id), id);
+            assert_eq!(of_test_id(id), id);
         }
     }
 

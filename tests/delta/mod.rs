@@ -3,9 +3,12 @@
 mod baseline;
 mod identity;
 pub mod pager;
+mod places;
+mod ratchet;
 mod state;
 mod streams;
 mod trends;
+mod wording;
 
 use serde_json::{Value, json};
 

@@ -138,6 +138,17 @@ fn a_baseline_does_not_excuse_an_added_rule() {
 }
 
 #[test]
+fn the_projects_target_holds_and_a_caller_names_no_baseline() {
+    let project = red_project(json!({"target": 1}));
+    let mut server = Server::start(&project, &["--allow-commands"]);
+    let own = json!({"type": "command", "name": "own", "config": {"command": "true", "baseline": "errors.txt"}});
+    assert_has(server.refusal("iteration_start", with(&task(), "validationRules", json!([own]))), "only the project's");
+    let the_loop = server.open_loop(json!({}));
+    let result = server.call("iteration_validate", the_loop);
+    assert_eq!(json!([result["validationPassed"], result["tolerated"], result["target"]]), json!([false, 2, 1]));
+}
+
+#[test]
 fn an_open_loop_cannot_be_replaced_or_made_to_vanish() {
     let project = red_project(json!({}));
     let mut server = Server::start(&project, &[]);

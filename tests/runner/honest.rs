@@ -101,13 +101,6 @@ fn a_baseline_tolerates_the_errors_of_the_start_one_by_one() {
 }
 
 #[test]
-fn a_baseline_that_keeps_the_tests_from_running_is_warned_of() {
-    let project = PYTHON.project(0);
-    let flags = "--baseline --gate 'ruff check -q --no-cache --select F401 && pytest -q'";
-    run(&project, flags, "echo '<promise>DONE</promise>'").exits(0).says("BASELINE_HIDES_TESTS");
-}
-
-#[test]
 fn a_new_syntax_error_puts_off_the_later_commands_and_is_all_that_is_asked_for() {
     let project = PYTHON.project(2);
     let agent =

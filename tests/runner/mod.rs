@@ -1,9 +1,11 @@
 //! `backpressure run`, with real test runners and real git. Only the agent is played, by a shell script.
 
 mod agents;
+mod backlog;
 mod cheats;
 mod elsewhere;
 mod examples;
+mod hidden;
 mod honest;
 mod humans;
 mod latest;

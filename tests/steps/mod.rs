@@ -1,5 +1,6 @@
 //! `backpressure start`, `validate`, `next` and `complete`; the rules that they run; `init` and `check`.
 
+mod baselines;
 mod config;
 mod coverage;
 pub mod proof;

@@ -13,6 +13,8 @@ const PYTEST_FLAGS: &str = "--maxfail=0 --continue-on-collection-errors";
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Part {
+    /// As the user wrote it, and as it is to be run.
+    pub written: String,
     pub command: String,
     /// Whether it only looks at the code, so that the next part needs nothing of it.
     pub only_checks: bool,
@@ -20,7 +22,7 @@ pub struct Part {
 
 /// At least one. With `may_split` false, or a command that is no plain chain, there is just one.
 pub fn apart(command: &str, root: &Path, folder: &str, may_split: bool) -> Vec<Part> {
-    let whole = || vec![Part { command: command.to_owned(), only_checks: false }];
+    let whole = || vec![Part { written: command.to_owned(), command: command.to_owned(), only_checks: false }];
     let Some(chain) = reach::chained(command).filter(|chain| may_split || chain.len() == 1) else { return whole() };
     let (mut parts, mut setup) = (Vec::new(), String::new());
     for (at, (piece, words)) in chain.iter().enumerate() {
@@ -30,7 +32,11 @@ pub fn apart(command: &str, root: &Path, folder: &str, may_split: bool) -> Vec<P
         }
         let command = [&*setup, &going_on(piece, words)].concat();
         let steps = reach::steps(&reach::from_root(&command, root), folder, &|file| paths::source_text(root, file));
-        parts.push(Part { only_checks: !steps.is_empty() && steps.iter().all(only_checks), command });
+        parts.push(Part {
+            only_checks: !steps.is_empty() && steps.iter().all(only_checks),
+            written: (*piece).to_owned(),
+            command,
+        });
     }
     if parts.is_empty() { whole() } else { parts }
 }

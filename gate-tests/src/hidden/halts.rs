@@ -12,8 +12,9 @@ const CUT_OFF: &str = "it shows only the first of its errors; lift that limit";
 const CANNOT_BUILD: &str = "a package does not build, so its tests do not run; mend that first";
 
 /// A line's start and a part of it, and what they mean.
-const WORDS: [(&str, &str, &str); 13] = [
+const WORDS: [(&str, &str, &str); 14] = [
     ("!", " stopping after ", "pytest stops at the first failures; drop -x and --maxfail"),
+    ("!", " Interrupted: ", "pytest was interrupted; drop --stepwise, or mend what stops it"),
     ("error: test failed, to rerun pass", "", NO_FAIL_FAST),
     ("warning: ", " not run due to test failure", NO_FAIL_FAST),
     ("Test Suites: ", " of ", "jest stops at the first failures; drop --bail"),
@@ -80,6 +81,7 @@ fn by_an_error(shown: &Shown, blamed: &[&Step]) -> Option<String> {
         shown.was_read_as("tsc") || shown.was_read_as("go build") || blamed.iter().any(compiles_several);
     let effect = |error: &Record| match error.code.as_deref().unwrap_or_default() {
         code::LOAD_ERROR => Some("keeps tests from loading"),
+        code::TEST_FAIL if error.test_id().is_some_and(is_a_setup) => Some("keeps tests from running"),
         code::RUNTIME_ERROR if !shown.has_run_tests() => Some("ends the program"),
         _ if error.severity == Severity::FatalSyntax && stops_at_syntax => Some("keeps the rest from being checked"),
         code if shown.was_read_as("rustc") && stops_cargo(shown, error, code) => Some("stops the build"),
@@ -87,6 +89,13 @@ fn by_an_error(shown: &Shown, blamed: &[&Step]) -> Option<String> {
     };
     let (error, effect) = shown.errors().find_map(|error| Some((error, effect(error)?)))?;
     Some(format!("an error {effect} ({}); {MEND_FIRST}", error.on_one_line(200)))
+}
+
+/// unittest and mocha report a failed set-up in place of the tests that it was for.
+fn is_a_setup(id: &str) -> bool {
+    ["setUpClass (", "setUpModule (", "\"before all\" hook", "\"before each\" hook"]
+        .iter()
+        .any(|name| id.contains(name))
 }
 
 /// rustc runs no lint after an error of its own, and cargo builds nothing that needs a crate with a denied lint.

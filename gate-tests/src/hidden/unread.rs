@@ -44,18 +44,31 @@ impl Alarms {
     }
 }
 
-fn is_alarming(line: &str) -> bool {
+/// How many words of failure the line has, leaving out those beside a 0 or a "no".
+fn failures(line: &str) -> usize {
     let words: Vec<&str> = words(line).collect();
     let is_failure = |word: &str| {
         WORDS_OF_FAILURE.split(' ').any(|known| known.eq_ignore_ascii_case(word.trim_end_matches(['s', 'S'])))
     };
-    let is_none = |at: usize| words.get(at).is_some_and(|word| ["0", "no", "No", "without"].contains(word));
-    let says_so = (0..words.len()).any(|at| is_failure(words[at]) && !is_none(at.wrapping_sub(1)) && !is_none(at + 1));
+    let is_none = |word: &&str| ["0", "no", "No", "without"].contains(word);
+    // The count of `1 fail, 0 skip` comes before its word, and that of `errors: 0` after.
+    let count_of = |at: usize| {
+        let before = words.get(at.wrapping_sub(1));
+        let is_count = |word: &&&str| is_none(word) || word.parse::<u64>().is_ok();
+        let is_labelled = [':', '='].iter().any(|mark| line.contains(&format!("{}{mark}", words[at])));
+        before.filter(|word| !is_labelled && is_count(word)).or(words.get(at + 1))
+    };
+    (0..words.len()).filter(|&at| is_failure(words[at]) && !count_of(at).is_some_and(is_none)).count()
+}
+
+fn is_alarming(line: &str) -> bool {
     // Source that a checker quotes has a gutter.
     let is_excerpt = line.trim_start_matches(|c: char| c.is_ascii_digit() || " >".contains(c)).starts_with(['|', '│']);
-    let is_mild = words.iter().any(|word| ["warning", "note", "help"].iter().any(|it| it.eq_ignore_ascii_case(word)));
+    let is_mild = words(line).any(|word| ["warning", "note", "help"].iter().any(|it| it.eq_ignore_ascii_case(word)));
     !is_excerpt
-        && (says_so || MARKS_OF_FAILURE.iter().any(|mark| line.contains(mark)) || (names_a_line(line) && !is_mild))
+        && (failures(line) > 0
+            || MARKS_OF_FAILURE.iter().any(|mark| line.contains(mark))
+            || (names_a_line(line) && !is_mild))
 }
 
 /// `a.py:3`, `a.py(3,1)` or `a.py line 3`.
@@ -67,13 +80,11 @@ fn names_a_line(line: &str) -> bool {
     })
 }
 
-/// The same whatever its numbers are, unless one turns from 0, and whether its nouns are one or many.
+/// The same whatever its numbers are, unless a count of failures turns from 0, and whether its nouns are one or many.
 fn shape(line: &str) -> u64 {
-    let steady = steady::scrub(line);
-    hash::of_parts(words(&steady).map(|word| match word.parse::<u64>() {
-        Ok(1..) => "<n>",
-        _ => word.trim_end_matches('s'),
-    }))
+    let (steady, failures) = (steady::scrub(line), failures(line).to_string());
+    let plain = words(&steady).map(|word| if word.parse::<u64>().is_ok() { "<n>" } else { word.trim_end_matches('s') });
+    hash::of_parts(plain.chain([&*failures]))
 }
 
 fn is_about(line: &str, record: &Record) -> bool {
@@ -83,9 +94,34 @@ fn is_about(line: &str, record: &Record) -> bool {
     };
     let first_line = record.message.lines().next().unwrap_or_default();
     let start = &first_line[..first_line.floor_char_boundary(TELLING_START)];
-    file.zip(record.line).is_some_and(has_place) || (!start.is_empty() && line.contains(start))
+    file.zip(record.line).is_some_and(has_place)
+        || record.message.contains(line)
+        || (!start.is_empty() && line.contains(start))
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
     line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_news(before: &str, now: &str) -> bool {
+        let [mut start, mut later] = [Alarms::default(), Alarms::default()];
+        start.read(before);
+        later.read(now);
+        later.unexplained(&start.usual(), [].iter()).is_some()
+    }
+
+    #[test]
+    fn a_count_is_news_only_when_it_is_of_failures_and_leaves_zero() {
+        assert!(is_news("0 fail, 0 skip", "1 fail, 0 skip"));
+        assert!(is_news("Tests: 3, Failures: 0, Errors: 0", "Tests: 3, Failures: 0, Errors: 1"));
+        assert!(is_news("2 errors, 0 failures", "2 errors, 1 failure"));
+        assert!(is_news("", "shop.sql line 3: keyword in lower case"));
+        assert!(!is_news("✖ 3 problems (3 errors, 0 warnings)", "✖ 2 problems (1 error, 1 warning)"));
+        assert!(!is_news("", "Checked 4 files, no problems"));
+        assert!(!is_news("", "12 |     raise Exception('error')"));
+    }
 }

@@ -48,7 +48,7 @@ pub fn validated(open: &Loop) -> Value {
         let passing = if state.tolerated() > 0 { "no error is new" } else { "the rules pass" };
         lines.push(format!("{passing}; when the whole task is done, promise {}", promise::tagged(promise)));
     }
-    lines.extend(backlog::latest(state));
+    lines.extend(backlog::latest(state).filter(|_| errors == 0));
     records.extend(warnings);
     records.truncate(RECORDS_LISTED);
     let known = state.promises.iter().map(String::as_str).chain([BLOCKED, ESCALATE]);

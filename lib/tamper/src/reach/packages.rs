@@ -39,15 +39,18 @@ pub fn called(
     let is_composer = program.starts_with("composer");
     let place = option(own, &flags).map_or(place.clone(), |folder| place.after_cd(folder));
     let (manifest, text) = place.open_nearest(if is_composer { "composer.json" } else { "package.json" }, read)?;
-    let is_wanted = |script: &str| {
-        let hooked = script.strip_prefix("pre").or(script.strip_prefix("post")).filter(|_| !is_composer);
-        wanted.iter().any(|&name| match name.split_once('*') {
-            Some((start, _)) => script.starts_with(start),
-            None => name == script || Some(name) == hooked,
+    // Where a script comes in the run, if it does.
+    let turn = |script: &str| {
+        let hooked = |prefix| script.strip_prefix(prefix).filter(|_| !is_composer);
+        wanted.iter().enumerate().find_map(|(at, &name)| match name.split_once('*') {
+            Some((start, _)) => script.starts_with(start).then_some((at, 1)),
+            None => Some((at, [hooked("pre"), Some(script), hooked("post")].iter().position(|it| *it == Some(name))?)),
         })
     };
-    let steps = scripts::steps(&manifest, &text, None).into_iter().filter(|step| is_wanted(&step.owner));
-    let lines: Vec<String> = steps.map(|step| as_shell(step.text)).collect();
+    let mut steps = scripts::steps(&manifest, &text, None);
+    steps.retain(|step| turn(&step.owner).is_some());
+    steps.sort_by_key(|step| turn(&step.owner));
+    let lines: Vec<String> = steps.into_iter().map(|step| as_shell(step.text)).collect();
     (!lines.is_empty()).then(|| Scripts { place: Place::at(kinds::folder(&manifest)), manifest, lines })
 }
 

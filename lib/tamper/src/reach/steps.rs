@@ -76,7 +76,8 @@ impl Reader<'_> {
         for (at, command) in commands.iter().enumerate() {
             let (program, arguments) = command.program();
             let is_last = at + 1 == commands.len();
-            if before == "||" && line::is_idle(program) {
+            let opens_a_group = command.opens > 0 || command.words.first().is_some_and(|word| word == "{");
+            if before == "||" && line::is_idle(program) && !opens_a_group {
                 latest.clear();
             } else if before == "||" || command.words.iter().any(|word| word.contains("$?")) {
                 kept.extend(&latest);
@@ -147,7 +148,7 @@ impl Reader<'_> {
         let is_shell = SHELLS.contains(&program);
         let stops = is_shell && line::stops_on_error(&arguments.join(" "));
         match operands(arguments, &["-o", "-eo", "-euo"]).next() {
-            _ if matches!(program, "make" | "gmake" | "just" | "$(MAKE)" | "${MAKE}") => self.make(command, place),
+            _ if matches!(program, "make" | "gmake" | "just") => self.make(command, place),
             _ if program.starts_with("rebank") => self.text(&passed_on, place, false),
             Some(text) if is_shell && arguments.iter().any(|it| it.starts_with('-') && it.ends_with('c')) => {
                 self.text(text, place, stops)

@@ -110,7 +110,8 @@ impl TryFrom<Written> for CommandCheck {
         let Written { command, expected_exit_code, timeout, working_directory, env, report, patterns, baseline } =
             written;
         if let Some(name) = OURS.into_iter().find(|name| env.contains_key(*name)) {
-            return Err(format!("env: {name} is ours to set; use the keys report, patterns and baseline"));
+            let keys = if name == BASELINE { "key baseline" } else { "keys report and patterns" };
+            return Err(format!("env: {name} is ours to set; use the {keys}"));
         }
         let check = CommandCheck { command, expected_exit_code, timeout, working_directory, env };
         Ok(check.with_reports(&report).with_list(PATTERNS, &patterns).with_list(BASELINE, baseline.as_slice()))

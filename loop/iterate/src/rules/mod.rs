@@ -33,13 +33,14 @@ pub fn run_all(
     };
     let reports_before: Vec<Option<Stamp>> = rules.iter().map(|(rule, _)| report_of(rule)).collect();
     let mut order: Vec<usize> = (0..rules.len()).collect();
-    order.sort_by_key(|&at| reports_before[at].is_some());
+    let is_coverage = |at: usize| matches!(rules[at].0.check, Check::Coverage(_));
+    order.sort_by_key(|&at| is_coverage(at));
     let has_commands = rules.iter().any(|(rule, _)| rule.command().is_some());
     let mut outcomes = vec![Outcome::default(); rules.len()];
     let mut waiting = false;
     for at in order {
         let (rule, view) = rules[at];
-        outcomes[at] = if waiting && (rule.command().is_some() || reports_before[at].is_some()) {
+        outcomes[at] = if waiting && (rule.command().is_some() || is_coverage(at)) {
             Outcome { name: rule.name.clone(), put_off: true, ..Outcome::default() }
         } else {
             run_one(rule, view, bench, reports_before[at].filter(|_| has_commands))?

@@ -43,7 +43,7 @@ fn in_parts(check: &CommandCheck, runner: Runner, bench: &mut Bench) -> Outcome 
         let unreached = parts.get(at + 1).filter(|_| !outcome.passed() && !part.only_checks);
         add(&mut whole, outcome);
         if let Some(next) = unreached {
-            let (failed, next) = (&part.command, &next.command);
+            let (failed, next) = (&part.written, &next.written);
             let cause =
                 format!("it stops when `{failed}` fails, so `{next}` does not run; give each step a rule of its own");
             whole.sight.cause.get_or_insert(cause);
