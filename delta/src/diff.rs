@@ -1,6 +1,6 @@
 //! Matches two multisets of errors.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use crate::identity::{join, of_file};
 use crate::renames;
@@ -58,6 +58,9 @@ pub(crate) fn diff<'a>(old: &'a Summary, new: &'a Summary, absent: &[String], kn
             diff.enter(identity, Twins::paired(entries(before), entries(now), old, new), old, new);
         }
     }
+    if old.has_spots() && new.has_spots() {
+        diff.pair_by_headline(old, new, known);
+    }
     diff
 }
 
@@ -71,6 +74,26 @@ impl<'a> Diff<'a> {
         if let Some(gap) = entry.gap {
             *self.gaps.entry(identity).or_default() += u64::from(gap);
         }
+    }
+
+    /// An error that lies where it lay is the same one, however it is explained now.
+    fn pair_by_headline(&mut self, old: &Summary, new: &Summary, known: &FirstPaths) {
+        let mut groups: BTreeMap<u64, [Vec<&Entry>; 2]> = BTreeMap::new();
+        for (at, (unmatched, side, paths)) in
+            [(&self.gone, old, known), (&self.new, new, &self.first_paths)].into_iter().enumerate()
+        {
+            let files = file_keys(side, paths);
+            for entry in unmatched.iter().map(|it| it.entry).filter(|entry| side.spot(entry).is_some()) {
+                groups.entry(join(files[entry.file], entry.headline)).or_default()[at].push(entry);
+            }
+        }
+        let is_explained = |group: &[Vec<&Entry>; 2]| group.iter().flatten().any(|it| it.headline != it.problem);
+        let groups = groups.into_values().filter(is_explained);
+        let pairs: Vec<_> = groups.flat_map(|[olds, news]| Twins::paired(olds, news, old, new).pairs).collect();
+        self.unmasked += pairs.iter().filter(|(before, _)| before.is_masked).count();
+        let (olds, news): (HashSet<usize>, HashSet<usize>) = pairs.iter().map(|it| (it.0.record, it.1.record)).unzip();
+        self.gone.retain(|gone| !olds.contains(&gone.entry.record));
+        self.new.retain(|new| !news.contains(&new.entry.record));
     }
 
     fn enter(&mut self, identity: u64, Twins { pairs, olds, news }: Twins<'a>, old: &Summary, new: &Summary) {
@@ -97,8 +120,12 @@ pub(crate) fn marks<'a>(unmatched: impl IntoIterator<Item = &'a Unmatched<'a>>, 
 }
 
 fn keyed<'a>(side: &'a Summary, first_paths: &FirstPaths) -> Vec<Keyed<'a>> {
-    let files: Vec<u64> = side.files.iter().map(|file| of_file(first_paths.get(file).unwrap_or(file))).collect();
+    let files = file_keys(side, first_paths);
     side.entries.iter().map(|entry| (join(files[entry.file], entry.problem), entry)).collect()
+}
+
+fn file_keys(side: &Summary, first_paths: &FirstPaths) -> Vec<u64> {
+    side.files.iter().map(|file| of_file(first_paths.get(file).unwrap_or(file))).collect()
 }
 
 fn take_equal<'a, 'e>(rest: &mut &'a [Keyed<'e>], identity: u64) -> &'a [Keyed<'e>] {

@@ -51,6 +51,7 @@ pub(crate) enum Part {
 
 pub(crate) struct Judgement<'a> {
     pub report: Report,
+    back: usize,
     new: Vec<Unmatched<'a>>,
     fixed: Vec<Unmatched<'a>>,
     masked: Vec<Unmatched<'a>>,
@@ -77,11 +78,16 @@ impl History {
     }
 
     pub fn compare(&self, attempt: &Attempt) -> Comparison {
+        self.compare_beside(attempt).0
+    }
+
+    /// The same, with how many of the tolerated errors the last attempt lacked.
+    pub fn compare_beside(&self, attempt: &Attempt) -> (Comparison, usize) {
         let (old, new) = (self.open_errors(), Summary::of(attempt));
         let judgement = self.judge(&old, &new, &attempt.absent);
         let [new, fixed, persisting] =
             [Part::New, Part::Fixed, Part::Persisting].map(|part| self.part(part, attempt, &judgement));
-        Comparison { report: judgement.report, new, fixed, persisting }
+        (Comparison { report: judgement.report, new, fixed, persisting }, judgement.back)
     }
 
     /// A blind attempt leaves the history as it was, and a clean one closes it.
@@ -142,7 +148,7 @@ impl History {
     /// `old` stands for the open errors.
     pub(crate) fn judge<'a>(&self, old: &'a Summary, new: &'a Summary, absent: &[String]) -> Judgement<'a> {
         let mut diff = diff::diff(old, new, absent, &self.first_paths);
-        diff.new.retain(|new| !new.entry.is_tolerated);
+        let back = diff.new.extract_if(.., |new| new.entry.is_tolerated).count();
         // An error that showed beside the same masking records last time cannot be hidden by them now.
         let has_new_mask = diff.new.iter().any(|new| new.entry.is_masking);
         let (masked, fixed): (Vec<_>, Vec<_>) = diff.gone.into_iter().partition(|gone| {
@@ -198,7 +204,7 @@ impl History {
             first_error: new.first_error(),
             fingerprint,
         };
-        Judgement { report, new: diff.new, fixed, masked, first_paths: diff.first_paths, gaps: diff.gaps }
+        Judgement { report, back, new: diff.new, fixed, masked, first_paths: diff.first_paths, gaps: diff.gaps }
     }
 
     fn open_errors(&self) -> Summary {

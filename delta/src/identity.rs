@@ -15,6 +15,8 @@ pub(crate) struct Identity<'a> {
     pub file: &'a str,
     /// A hash of the rest.
     pub problem: u64,
+    /// The same without the lines in which tsc explains it. They speak of other code, and change with that.
+    pub headline: u64,
     /// Tells apart the records of one problem that differ in a figure or a test's fresh values. 0 if it has neither.
     pub exact: u32,
     /// How far its figure is from the limit.
@@ -36,16 +38,22 @@ impl<'a> Identity<'a> {
             let (file, name) = split_test_id(id);
             let steady = wording::of_test_id(name);
             let exact = if steady == name { 0 } else { exact(name) };
-            return Identity { file, problem: hash::of_parts([&*steady]), exact, gap: None };
+            let problem = hash::of_parts([&*steady]);
+            return Identity { file, problem, headline: problem, exact, gap: None };
         }
         let file = record.file.as_deref().unwrap_or_default();
-        let (code, message) = wording::of_error(record.code.as_deref().unwrap_or_default(), &record.message);
+        let own_code = record.code.as_deref().unwrap_or_default();
+        let (code, message) = wording::of_error(own_code, &record.message);
         let figure = figure::of(code, &message);
         let problem = hash::of_parts([code, figure.as_ref().map_or(&*message, |figure| &figure.words)]);
         let with_source = |it: &Source| join(join(problem, hash::of_parts([&it.text])), it.alike_below as u64);
+        let problem = source.map_or(problem, with_source);
+        let first_line = code.starts_with("TS").then(|| record.message.split_once('\n')).flatten();
         Identity {
             file: file.strip_prefix("./").unwrap_or(file),
-            problem: source.map_or(problem, with_source),
+            problem,
+            headline: first_line
+                .map_or(problem, |(line, _)| hash::of_parts([code, &wording::of_error(own_code, line).1])),
             exact: figure.as_ref().map_or(0, |_| exact(&message)),
             gap: figure.map(|figure| figure.gap),
         }

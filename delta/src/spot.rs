@@ -43,7 +43,8 @@ impl Spot {
     pub fn likeness(&self, new: &Spot, is_scope_gone: bool) -> Option<usize> {
         let (same_scope, same_text) = (self.scope == new.scope, self.text == new.text);
         let kept = shared(&self.above, &new.above) + shared(&self.below, &new.below);
-        let stayed = kept > 0 && !self.has_moved_past_a_line(new);
+        let nearest = |it: &Spot| [it.above[1], it.above[0], it.stem, it.below[0], it.below[1]];
+        let stayed = nearest(self) == nearest(new) || (kept > 0 && !self.has_moved_past_a_line(new));
         let is_nested = self.scope == new.outer || self.outer == new.scope;
         let is_same = match (same_scope || is_scope_gone, same_text) {
             (true, true) => true,

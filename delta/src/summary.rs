@@ -38,6 +38,7 @@ pub(crate) struct Entry {
     pub line: u32,
     pub column: u32,
     /// As in `Identity`.
+    pub headline: u64,
     pub exact: u32,
     pub gap: Option<u32>,
     pub is_tolerated: bool,
@@ -81,13 +82,14 @@ impl Summary {
 
     /// Makes an entry whatever the record's severity, and counts it nowhere.
     pub fn enter(&mut self, Seen { record, source, spot, is_tolerated }: Seen, is_masked: bool) {
-        let Identity { file, problem, exact, gap } = Identity::of(record, source);
+        let Identity { file, problem, headline, exact, gap } = Identity::of(record, source);
         let entry = Entry {
             problem,
             file: self.file_number(file),
             record: self.records,
             line: record.line.unwrap_or(0),
             column: record.column.unwrap_or(0),
+            headline,
             exact,
             gap,
             is_tolerated,

@@ -59,6 +59,9 @@ fn an_old_error_is_followed_through_honest_edits() {
     ] {
         assert_eq!(new_lines("a.py", RUFF, &before, &after), [0; 0], "{after}");
     }
+    let counted = "def f(n):\n    t = 1\n    n += 1\n    n -= 1\n    print(t, rate)\n    n *= 2\n    n /= 3\n";
+    let renamed = counted.replace("t = 1", "u = 1").replace("(t,", "(u,") + "    t = n\n";
+    assert_eq!(new_lines("a.py", RUFF, counted, &renamed), [0; 0]);
     let unsorted = "import sys\nimport os\n\nprint(os, sys)\n";
     assert_eq!(new_lines("a.py", RUFF, unsorted, &format!("import re\n{unsorted}")), [0; 0]);
     let undocumented = "ruff check --isolated --no-cache --select D100 a.py";

@@ -30,11 +30,14 @@ fn an_edit_elsewhere_rewords_an_error_and_changes_nothing() {
             "export interface Cart {{ n?: 1; {more} }}\nexport const cart: Cart = {{}};\nexport const {total} = 1;\n"
         )
     };
+    let shape = |member: &str| format!("export type Shape = {{ side: 1 }} | {{ {member}: 1 }};\n");
+    let sides = "import type { Shape } from './a';\ndeclare const shape: Shape;\nshape.side;\n";
     let class = |more: &str| format!("class Cart:\n    total = 0\n{more}\n\nprint(Cart().discount)\n");
     for (checker, other, file, versions) in [
         (TSC, unions, "a.ts", [first("small"), first("large")]),
         (TSC, named, "a.ts", [first("small"), first("large")]),
         (TSC, users, "a.ts", [cart("", "sum"), cart("discounts?: 1;", "total")]),
+        (TSC, sides, "a.ts", [shape("radius"), shape("width")]),
         ("mypy --cache-dir /dev/null a.py", "", "a.py", [class(""), class("    discounts = 0\n")]),
     ] {
         assert_eq!(trends(&Project::with(&[("b.ts", other)]), checker, file, &versions), ["stuck 0 false"], "{other}");

@@ -38,6 +38,17 @@ fn mending_old_errors_is_progress_and_is_told_everywhere() {
 }
 
 #[test]
+fn an_old_error_that_comes_back_is_tolerated_and_counted_as_new() {
+    let project = twelve();
+    let agent = "if ((n == 1)); then : > m1.py; else echo 'import os' > m1.py; fi";
+    run(&project, &format!("{RUFF} --baseline --max-iterations 2"), agent).exits(3);
+    assert_eq!(
+        json!(["errors", "new", "mended"].map(|key| column(&project, key))),
+        json!([[0, 0, 0], [0, 0, 1], [0, 3, 2]])
+    );
+}
+
+#[test]
 fn a_target_shows_the_old_errors_until_few_enough_are_left() {
     let project = twelve();
     run(&project, &format!("{RUFF} --target 4"), &format!(": > m$n.py; {DONE}")).exits(0).says("at most 4 may stay");

@@ -50,8 +50,14 @@ impl State {
     fn apply_validation(&mut self, validation: Validation) {
         let turn = self.turn_of(validation.occasion);
         let agents_turn = self.unjudged_turn.take_if(|_| validation.occasion == Occasion::Turn);
-        self.rows.push(Row::new(turn, self.phase, &validation, agents_turn.as_ref(), self.ledger.backlog.take()));
-        self.new_errors = self.history.compare(&validation.attempt).new;
+        let mut row = Row::new(turn, self.phase, &validation, agents_turn.as_ref(), self.ledger.backlog.take());
+        let (comparison, back) = self.history.compare_beside(&validation.attempt);
+        // An old error that had been mended and is back is tolerated, and still this turn's doing.
+        if self.is_phase_open && self.rows.last().is_some_and(|last| last.backlog.is_some()) {
+            row.new += back;
+        }
+        self.rows.push(row);
+        self.new_errors = comparison.new;
         self.ledger.enter(&validation, &self.new_errors);
         self.history.remember(validation.attempt.clone());
         match validation.report.trend {
