@@ -75,11 +75,11 @@ fn only_a_figure_that_is_better_than_ever_is_progress() {
     let python = |n: usize| format!("def f(n):\n{}    return 0\n", "    if n:\n        n += 1\n".repeat(n));
     let script = |n: usize| format!("export function f(n) {{\n{}}}\n", "  if (n) n++;\n".repeat(n));
     let line = |n: usize| format!("x = '{}'\n", "a ".repeat(40 + n));
-    let checkers: [(&str, &str, &dyn Fn(usize) -> String); 4] = [
-        ("ruff check --isolated --no-cache --select C901 a.py", "a.py", &python),
-        ("pylint --persistent=n --score=n --disable=all --enable=R0912 a.py", "a.py", &python),
-        ("flake8 --select E501 a.py", "a.py", &line),
-        ("eslint --no-config-lookup --rule 'complexity: [2, 10]' a.mjs", "a.mjs", &script),
+    let checkers = [
+        ("ruff check --isolated --no-cache --select C901 a.py", "a.py", python as fn(usize) -> String),
+        ("pylint --persistent=n --score=n --disable=all --enable=R0912 a.py", "a.py", python),
+        ("flake8 --select E501 a.py", "a.py", line),
+        ("eslint --no-config-lookup --rule 'complexity: [2, 10]' a.mjs", "a.mjs", script),
     ];
     for (checker, file, source) in checkers {
         let trends = trends(&Project::new(), checker, file, &[16, 15, 18, 17, 14].map(source));

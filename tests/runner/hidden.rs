@@ -80,7 +80,8 @@ fn a_tool_that_stops_by_itself_is_declined() {
     let mocha = "it('a', () => { throw Error('no'); });\n";
     let jest = "test('a', () => { throw Error('no'); });\n";
     let go = "package a\nimport \"testing\"\nfunc TestA(t *testing.T) { panic(1) }\n";
-    let rows: [(&str, &[(&str, &str)], &str); 10] = [
+    type Files<'a> = &'a [(&'a str, &'a str)];
+    let rows: [(&str, Files, &str); 10] = [
         ("make", &[("Makefile", "t:\n\tpytest -x\n")], "drop -x"),
         ("pytest", &[("test_old.py", "import gone\n")], "keeps tests from loading"),
         ("python3 -m unittest -f test_a", &[("test_a.py", unit)], "drop -f"),

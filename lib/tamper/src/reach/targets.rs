@@ -30,6 +30,8 @@ pub struct Recipe {
     pub is_lenient: bool,
     /// Whether it is the first of a target that needs nothing, which `make -k` runs whatever failed before.
     pub is_fresh: bool,
+    /// How many targets had been met with its own.
+    met: usize,
 }
 
 impl Makefile {
@@ -71,7 +73,9 @@ impl Makefile {
 
     /// The lines that making the goals runs, with those of all that they need.
     pub fn recipes(&self, goals: Vec<String>) -> Vec<String> {
-        self.in_order(goals).into_iter().map(|recipe| recipe.text).collect()
+        let mut recipes = self.in_order(goals);
+        recipes.sort_by_key(|recipe| recipe.met);
+        recipes.into_iter().map(|recipe| recipe.text).collect()
     }
 
     /// The same, in the order in which they run.
@@ -100,7 +104,7 @@ impl Makefile {
                     let first = needs.first().map_or("", String::as_str);
                     let text =
                         step.text.replace("$<", first).replace("$@", goal).replace("$*", stem).replace("$$", "$");
-                    own.push(Recipe { text, is_lenient: step.lenient.is_some(), is_fresh: false });
+                    own.push(Recipe { text, is_lenient: step.lenient.is_some(), is_fresh: false, met: seen.len() });
                 }
             }
         }
