@@ -28,7 +28,7 @@ pub const ROOT: Spec = Spec {
         getting closer, and when to call a human.\n\n\
         Exits 0 on a pass, 1 on findings or to try again, 2 when it could not judge, and 3 when a human is needed.",
     flags: &[],
-    examples: &["backpressure init", "backpressure run --gate 'make test' --prompt PROMPT.md -- claude -p"],
+    examples: &["backpressure init", "backpressure run --gate 'make test' --prompt PROMPT.md --agent claude"],
 };
 
 pub const MAN: Spec = Spec {

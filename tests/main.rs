@@ -24,6 +24,7 @@ mod rebank_php;
 mod rebank_py;
 mod rebank_ts;
 mod recipes;
+mod reply;
 mod robustness;
 mod runner;
 mod scratch;

@@ -2,6 +2,8 @@
 
 mod agents;
 mod backlog;
+mod bills;
+mod causes;
 mod cheats;
 mod elsewhere;
 mod examples;
@@ -9,6 +11,8 @@ mod hidden;
 mod honest;
 mod humans;
 mod latest;
+mod outages;
+mod presets;
 mod promises;
 mod settling;
 mod shop;
@@ -32,6 +36,7 @@ swap() { OLD=$2 NEW=$3 perl -0pi -e 's/\Q$ENV{OLD}\E/$ENV{NEW}/' "$1"; }
 
 /// A checker that costs no interpreter's start: gcc on a file with three errors.
 pub const GCC: &str = "--gate 'gcc -fsyntax-only main.c'";
+pub const MEND_ALL: &str = "echo > main.c";
 pub const MEND_ONE: &str = "swap main.c '#error' '//'";
 
 pub fn c_project() -> Project {

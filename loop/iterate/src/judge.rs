@@ -5,6 +5,7 @@ use backoff::{Circumstances, Route};
 use common::{Severity, text};
 use delta::{Attempt, Comparison, Report, Trend};
 
+use crate::cause;
 use crate::journal::{Backlog, Occasion, Verdict};
 use crate::promise::{self, Declared};
 use crate::report::history;
@@ -19,6 +20,7 @@ pub struct Evidence<'a> {
     /// Whether the project is as it has not been before. It matters only if every rule passed.
     pub is_new_tree: bool,
     pub declared: &'a Declared,
+    pub agent_text: &'a str,
     pub now: u64,
     /// For jitter, from 0 to 1.
     pub chance: f64,
@@ -44,6 +46,7 @@ pub fn judge(state: &State, evidence: &Evidence) -> Judgement {
 
     let (retries, is_exhausted, wait) = retry(state, evidence, &report);
     let danger = evidence.attempt.records().iter().find(|record| record.severity == Severity::FatalSafety);
+    let cause = || cause::find(state, evidence.attempt.records(), evidence.agent_text);
     let reason = if let Some(danger) = danger {
         Some(format!("a safety check failed: {}", describe(danger)))
     } else if let Some(way_out) = evidence.declared.way_out() {
@@ -51,9 +54,10 @@ pub fn judge(state: &State, evidence: &Evidence) -> Judgement {
     } else if is_done {
         return Judgement { report, retries: 0, verdict: Verdict::Complete };
     } else if is_exhausted {
-        Some(lack_of_progress(state, &report, is_green))
+        Some(lack_of_progress(state, &report, is_green, cause()))
     } else {
-        spent_budget(state, evidence.occasion, evidence.now)
+        let with_cause = |spent: String| cause().map_or(spent.clone(), |cause| format!("{spent}; {cause}"));
+        spent_budget(state, evidence.occasion, evidence.now).map(with_cause)
     };
     Judgement {
         report,
@@ -71,6 +75,8 @@ pub fn spent_budget(state: &State, occasion: Occasion, now: u64) -> Option<Strin
         Some(format!("the time budget of {} is spent", history::seconds(runner.max_time?)))
     } else if state.dollars_left().is_some_and(|left| left <= 0.0) {
         Some(format!("the cost budget of ${:.2} is spent: ${:.2} so far", runner.max_cost?, state.cost?))
+    } else if state.tokens_left() == Some(0) {
+        Some(format!("the budget of {} tokens is spent: {} so far", state.settings.agents.max_tokens?, state.tokens?))
     } else {
         None
     }
@@ -108,7 +114,7 @@ fn retry(state: &State, evidence: &Evidence, report: &Report) -> (u32, bool, f64
     }
 }
 
-fn lack_of_progress(state: &State, report: &Report, is_green: bool) -> String {
+fn lack_of_progress(state: &State, report: &Report, is_green: bool, cause: Option<String>) -> String {
     let turns = text::plural(state.retries as usize, "turn");
     let lead =
         if state.settings.policy.strict { format!("not done in {turns}") } else { format!("no progress in {turns}") };
@@ -128,5 +134,9 @@ fn lack_of_progress(state: &State, report: &Report, is_green: bool) -> String {
         }
         _ => format!("{} left", text::plural(report.errors, "error")),
     };
-    format!("{lead}: {detail}")
+    match cause {
+        Some(cause) if report.trend == Trend::Stuck && !is_green => format!("{lead}: {cause}"),
+        Some(cause) => format!("{lead}: {cause}; {detail}"),
+        None => format!("{lead}: {detail}"),
+    }
 }

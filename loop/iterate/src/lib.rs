@@ -1,5 +1,6 @@
 //! The loop: its rules, its journal, the runner and the hooks. [`Loop`] is the one engine that they all drive.
 
+mod cause;
 mod commands;
 pub mod config;
 mod engine;

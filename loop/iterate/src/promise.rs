@@ -64,10 +64,11 @@ pub fn of_completion(written: &[String]) -> Result<Vec<String>, String> {
     Ok(of_completion)
 }
 
-/// A promise counts alone on a line, or alone after the text's last sentence; outside code fences; and not beside the
-/// words that it has beside it in `prompt`. A way out may also have its reason on its line.
+/// A promise counts alone on a line, or alone after the text's last sentence; outside code fences and thoughts; and not
+/// beside the words that it has beside it in `prompt`. A way out may also have its reason on its line.
 pub fn find(final_text: &str, prompt: &str) -> Declared {
-    let (lines, prompt_lines) = (nonblank(final_text), nonblank(prompt));
+    let said = agent::without_thoughts(final_text);
+    let (lines, prompt_lines) = (nonblank(&said), nonblank(prompt));
     let in_prompt: Vec<Tag> = (0..prompt_lines.len()).flat_map(|at| Tag::all_on(&prompt_lines, at)).collect();
     let mut declared = Declared::default();
     let mut fence: Option<&str> = None;

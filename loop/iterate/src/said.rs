@@ -1,8 +1,12 @@
-//! What an agent's reply declares.
+//! An agent's last message: what it declares, and where it is kept.
+
+use std::path::{Path, PathBuf};
 
 use agent::Reply;
+use common::input;
 
 use crate::promise::{self, Declared};
+use crate::state::State;
 
 pub fn declared(reply: &Reply, prompt: &str) -> Declared {
     if reply.is_joined {
@@ -20,4 +24,14 @@ pub fn without_early_promises(text: &str) -> String {
         !declared.promises.is_empty() && declared.way_out().is_none()
     };
     earlier.lines().filter(|line| !says_done(line)).chain([last]).collect::<Vec<_>>().join("\n")
+}
+
+/// `folder` is the loop's.
+pub fn file(state: &State, folder: &Path) -> PathBuf {
+    folder.join(format!("phase-{}.reply.txt", state.phase + 1))
+}
+
+/// Empty before the phase's first turn.
+pub fn kept(state: &State, folder: &Path) -> String {
+    input::read_text(&file(state, folder)).unwrap_or_default()
 }

@@ -15,7 +15,8 @@ const SPEC: Spec = Spec {
     summary: "write backpressure.json from the project's own scripts and tools",
     usage: &["[--force]"],
     details: "Reads the manifests and the checkers' settings in this folder, or failing those the Makefile. It writes\n\
-        a rule for each checker that the project has configured, and names what it left out. It runs none of them.",
+        a rule for each checker that the project has configured, and names what it left out. It runs none of them.\n\
+        It also names the agents that are on PATH, and starts none.",
     flags: &[&[Flag::switch("force", "Replace a backpressure.json that is there")]],
     examples: &["backpressure init && backpressure check"],
 };
@@ -41,5 +42,14 @@ fn init(call: &mut Call) -> Result<Exit, Problem> {
         call.print(&format!("  {}: {}", rule.name, rule.command().map_or("", |check| &check.command)));
     }
     left_out.lines().skip(1).for_each(|line| call.print(line));
+    call.print(&agents_on_offer());
     Ok(Exit::Pass)
+}
+
+fn agents_on_offer() -> String {
+    let names: Vec<&str> = agent::preset::installed().map(|preset| preset.name).collect();
+    match names.first() {
+        Some(first) => format!("Agents on PATH: {}. To begin: backpressure run --agent {first}", names.join(", ")),
+        None => "No agent that we know is on PATH. Any command will do: backpressure run -- AGENT".to_owned(),
+    }
 }

@@ -8,6 +8,7 @@ use crate::engine::{Standing, no_loop};
 use crate::problem::Problem;
 use crate::report::{handover, history};
 use crate::results;
+use crate::said;
 use crate::state::Status;
 
 pub const STATUS: Tool = Tool { spec: &STATUS_SPEC, run: |args| plainly(args, status) };
@@ -41,7 +42,8 @@ fn status(call: &mut Call) -> Result<Exit, Problem> {
     if call.args.has("json") {
         call.output.json(&results::status(&standing));
     } else if state.status == Status::Escalated {
-        call.print(&format!("{}\n\n{}", history::headline(state), handover::text(state, &standing.folder)));
+        let handover = handover::text(state, &standing.folder, &said::kept(state, &standing.folder));
+        call.print(&format!("{}\n\n{handover}", history::headline(state)));
     } else {
         call.print(&history::headline(state));
         let last_turn = state.rows.last().map(history::line);

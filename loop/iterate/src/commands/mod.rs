@@ -4,6 +4,7 @@ mod call;
 mod check;
 mod init;
 mod look;
+mod reply;
 mod run;
 mod saved;
 mod steps;
@@ -26,5 +27,6 @@ pub const COMMANDS: &[Tool] = &[
     steps::VALIDATE,
     steps::NEXT,
     steps::COMPLETE,
+    reply::REPLY,
     crate::hook::HOOK,
 ];

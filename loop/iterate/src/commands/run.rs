@@ -22,16 +22,21 @@ pub const RESUME: Tool = Tool { spec: &RESUME_SPEC, run: |args| plainly(args, re
 const RUN_SPEC: Spec = Spec {
     name: "backpressure run",
     summary: "give an agent turns until the work is done or a human is needed",
-    usage: &["[--gate CMD]... [--prompt FILE] [FLAG...] -- AGENT [ARG...]"],
+    usage: &[
+        "[--gate CMD]... [--prompt FILE] [FLAG...] --agent NAME [-- ARG...]",
+        "[--gate CMD]... [--prompt FILE] [FLAG...] -- AGENT [ARG...]",
+    ],
     details: "Validates once, then repeats: gives the agent the prompt and a brief of the errors, validates, and\n\
         decides as `delta` and `backoff` do. The prompt goes on the agent's stdin, or in place of {prompt} or\n\
-        {prompt_file} in its arguments.\n\n\
+        {prompt_file} in its arguments. Words after `--` are added to a preset. A call that fails and changes\n\
+        nothing is waited out, and is no turn.\n\n\
         Done means that every rule passes, nothing was tampered with, and the agent made the promise, if one is\n\
         set. Exits 0 when done, 3 when it stops for a human, and 2 on trouble.",
     flags: &[flags::RULES, flags::LOOP, Level::FLAGS, flags::PROOF, flags::RUNNER, POLICY_FLAGS],
     examples: &[
-        "backpressure run --gate 'make test' --prompt PROMPT.md -- claude -p",
-        "backpressure run --max-cost 5 -- aider --yes-always --message-file {prompt_file}",
+        "backpressure run --gate 'make test' --prompt PROMPT.md --agent claude",
+        "backpressure run --max-cost 5 --agent claude --fallback-agent codex -- --model opus",
+        "backpressure run -- ./my-agent --task {prompt_file}",
     ],
 };
 
@@ -53,8 +58,9 @@ const RESUME_SPEC: Spec = Spec {
 
 fn run(call: &mut Call) -> Result<Exit, Problem> {
     let settings = flags::settings(&call.args, &call.here)?;
-    if settings.runner.agent.is_empty() {
-        return Err("name the agent's command after `--`, as in: backpressure run -- claude -p".to_owned().into());
+    if settings.runner.agent.is_empty() && settings.agents.preset.is_none() {
+        let ways = "after `--`, or a preset, as in: backpressure run --agent claude";
+        return Err(format!("name the agent's command {ways}").into());
     }
     launch::check_words(&settings.runner.agent)?;
     let opening = Opening { task_id: call.args.text("task-id"), driver: Driver::Runner, replaces_stopped: true };
@@ -86,9 +92,11 @@ fn resume(call: &mut Call) -> Result<Exit, Problem> {
     let runner: Runner =
         flags::with_runner_flags(state.settings.runner.clone(), args, &call.here, &state.settings.root)?;
     launch::check_words(&runner.agent)?;
-    let has_agent = !runner.agent.is_empty() && (state.driver == Driver::Runner || args.after_dashes.is_some());
+    let agents = flags::with_agent_flags(state.settings.agents.clone(), args)?;
+    let is_to_drive = state.driver == Driver::Runner || args.after_dashes.is_some() || args.has("agent");
+    let has_agent = is_to_drive && (!runner.agent.is_empty() || agents.preset.is_some());
     let proof = Some(flags::with_proof_flags(state.settings.proof.clone(), args, &call.here)?);
-    open.record(Entry::Resumed { allow, more_iterations, runner, proof })?;
+    open.record(Entry::Resumed { allow, more_iterations, runner, proof, agents: Some(agents) })?;
     output::warn(PROGRAM, &history::headline(open.state()));
     if has_agent { runner::drive(&mut open, true) } else { Ok(Exit::Pass) }
 }

@@ -7,6 +7,7 @@ use common::{clock, input, text};
 use gate_git::tamper::{Allowance, Level};
 use serde::{Deserialize, Deserializer};
 
+use super::agents::{Agents, Named};
 use super::proof::Proof;
 use super::rule::Rule;
 
@@ -18,11 +19,12 @@ pub const FILE_NAME: &str = "backpressure.json";
 pub struct ConfigFile {
     pub config: Config,
     pub proof: Proof,
+    pub agents: Agents,
     /// The most old errors that may stay.
     pub target: Option<usize>,
 }
 
-/// All of it but its `Proof` and its target.
+/// All of it but its `Proof`, its `Agents` and its target.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(from = "Written")]
 pub struct Config {
@@ -90,9 +92,12 @@ struct Written {
     jitter: bool,
     strict: bool,
     sleep: bool,
-    agent: Vec<String>,
+    agent: Named,
     fix_agent: Option<String>,
+    fallback_agent: Option<String>,
     on_escalate: Option<String>,
+    #[serde(deserialize_with = "duration")]
+    idle_timeout: Option<Duration>,
     #[serde(deserialize_with = "duration")]
     turn_timeout: Option<Duration>,
     #[serde(deserialize_with = "duration")]
@@ -100,6 +105,7 @@ struct Written {
     #[serde(deserialize_with = "duration")]
     max_wait: Option<Duration>,
     max_cost: Option<f64>,
+    max_tokens: Option<u64>,
 }
 
 impl From<Written> for Config {
@@ -126,7 +132,7 @@ impl From<Written> for Config {
             jitter: written.jitter,
             strict: written.strict,
             sleep: written.sleep,
-            agent: written.agent,
+            agent: written.agent.words,
             fix_agent: written.fix_agent,
             on_escalate: written.on_escalate,
             turn_timeout: written.turn_timeout,
@@ -181,7 +187,14 @@ impl ConfigFile {
             .map_err(|error| format!("{shown}: {}{}", explain(&error), likely_cause(&text, &error)))?;
         let replay = written.replay.unwrap_or(Proof::default().replay);
         let proof = Proof { held_out: written.held_out.clone(), fail_first: written.fail_first, replay };
+        let agents = Agents {
+            preset: written.agent.preset.clone(),
+            fallback: written.fallback_agent.clone(),
+            idle_timeout: written.idle_timeout.map(|limit| limit.as_secs_f64()),
+            max_tokens: written.max_tokens,
+        };
         Ok(ConfigFile {
+            agents: agents.checked().map_err(|problem| format!("{shown}: {problem}"))?,
             target: written.target,
             config: Config { root: root.to_owned(), file: Some(file.to_owned()), ..written.into() },
             proof,

@@ -6,6 +6,7 @@ use backoff::Policy;
 use common::cli::{Args, Flag};
 use gate_git::tamper::Allowance;
 
+use super::agents::Agents;
 use super::file::ConfigFile;
 use super::proof::Proof;
 use super::rule::{Check, Rule};
@@ -34,17 +35,29 @@ pub const PROOF: &[Flag] = &[
 ];
 
 pub const RUNNER: &[Flag] = &[
+    Flag::option(
+        "agent",
+        "NAME",
+        "A preset: claude, codex, gemini, opencode, copilot, cursor, aider, amp, kiro, qwen, pi",
+    ),
+    Flag::option(
+        "fallback-agent",
+        "CMD",
+        "A preset's name or a shell command; it takes the turns while the first is out",
+    ),
     Flag::option("fix-agent", "CMD", "A shell command that takes the turns after the first"),
     Flag::option("on-escalate", "CMD", "A shell command to run when a human is needed; it reads the hand-over"),
     Flag::option("turn-timeout", "TIME", "The time limit of one turn (1h)"),
+    Flag::option("idle-timeout", "TIME", "End a turn once the agent has printed nothing for this long"),
     Flag::option("max-time", "TIME", "Stop for a human after this much time"),
     Flag::option("max-cost", "DOLLARS", "Stop for a human once the agent reports this cost"),
+    Flag::option("max-tokens", "N", "Stop for a human once the agent reports this many tokens"),
     Flag::option("max-wait", "TIME", "The longest wait for one outage or usage limit (6h)"),
 ];
 
 /// The config with the flags of `RULES`.
 pub fn rules_config(args: &Args, here: &Path) -> Result<ConfigFile, String> {
-    let ConfigFile { mut config, proof, target } = match args.path("config") {
+    let ConfigFile { mut config, proof, target, agents } = match args.path("config") {
         Some(_) if args.has("no-config") => return Err("give --config or --no-config, not both".to_owned()),
         Some(file) => ConfigFile::read(&here.join(file), here)?,
         None if args.has("no-config") => ConfigFile::empty(here),
@@ -63,12 +76,12 @@ pub fn rules_config(args: &Args, here: &Path) -> Result<ConfigFile, String> {
             config.rules.push(rule);
         }
     }
-    Ok(ConfigFile { config, proof, target })
+    Ok(ConfigFile { config, proof, target, agents })
 }
 
 /// The config with all the flags of `run`.
 pub fn settings(args: &Args, here: &Path) -> Result<Settings, String> {
-    let ConfigFile { mut config, proof, target } = rules_config(args, here)?;
+    let ConfigFile { mut config, proof, target, agents } = rules_config(args, here)?;
     let prompt = args.path("prompt").map(|file| if file == Path::new("-") { file } else { here.join(file) });
     config.prompt = prompt.or(config.prompt);
     if args.has("promise") {
@@ -79,9 +92,10 @@ pub fn settings(args: &Args, here: &Path) -> Result<Settings, String> {
     config.baseline |= args.has("baseline") || target.is_some();
     config.sleep |= args.has("sleep");
     config.allow.extend(Allowance::from_flags(args)?);
-    let settings = ConfigFile { config, proof: with_proof_flags(proof, args, here)?, target }.freeze()?;
+    let settings = ConfigFile { config, proof: with_proof_flags(proof, args, here)?, target, agents }.freeze()?;
     let runner = with_runner_flags(settings.runner, args, here, &settings.root)?;
-    Ok(Settings { policy: Policy::with_flags(settings.policy, args)?, runner, ..settings })
+    let agents = with_agent_flags(settings.agents, args)?;
+    Ok(Settings { policy: Policy::with_flags(settings.policy, args)?, runner, agents, ..settings })
 }
 
 /// With the flags of `PROOF`.
@@ -94,13 +108,28 @@ pub fn with_proof_flags(proof: Proof, args: &Args, here: &Path) -> Result<Proof,
     })
 }
 
+/// With those flags of `RUNNER` that `Runner` does not hold.
+pub fn with_agent_flags(agents: Agents, args: &Args) -> Result<Agents, String> {
+    // Flags after `--` are for the preset that is set already, and a command replaces it.
+    let first_word = args.after_dashes.iter().flatten().next();
+    let is_replaced = first_word.is_some_and(|word| !word.to_string_lossy().starts_with('-'));
+    let with_flags = Agents {
+        preset: args.text("agent").or(agents.preset.filter(|_| !is_replaced)),
+        fallback: args.text("fallback-agent").or(agents.fallback),
+        idle_timeout: args.duration("idle-timeout")?.map(|limit| limit.as_secs_f64()).or(agents.idle_timeout),
+        max_tokens: args.count("max-tokens")?.or(agents.max_tokens),
+    };
+    with_flags.checked()
+}
+
 /// With the flags of `RUNNER`, and the agent's command after `--`.
 pub fn with_runner_flags(mut runner: Runner, args: &Args, here: &Path, root: &Path) -> Result<Runner, String> {
     if let Some(extra) = args.operands.first() {
         return Err(format!("unexpected argument '{}'; the agent's command follows `--`", extra.display()));
     }
-    if let Some(words) = args.after_dashes.as_ref().filter(|words| !words.is_empty()) {
-        runner.agent = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+    let words: Vec<String> = args.after_dashes.iter().flatten().map(|it| it.to_string_lossy().into_owned()).collect();
+    if args.has("agent") || !words.is_empty() {
+        runner.agent = words;
         runner.folder = here.strip_prefix(root).map(Path::to_owned).unwrap_or_default();
     }
     let seconds = |name| args.duration(name).map(|given| given.map(|length| length.as_secs_f64()));

@@ -1,5 +1,6 @@
 //! What a loop runs by: `backpressure.json`, the flags that are laid over it, and the `Settings` frozen from them.
 
+mod agents;
 mod command;
 pub(crate) mod detect;
 mod file;
@@ -10,6 +11,7 @@ mod settings;
 mod texts;
 mod watched;
 
+pub use agents::Agents;
 pub use command::CommandCheck;
 pub use file::{Config, ConfigFile, FILE_NAME, PhaseConfig, explain};
 pub use proof::Proof;

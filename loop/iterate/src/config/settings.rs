@@ -7,6 +7,7 @@ use common::input::{self, NotText};
 use gate_git::tamper::Allowance;
 use serde::{Deserialize, Serialize};
 
+use super::agents::Agents;
 use super::file::{Config, ConfigFile, PhaseConfig};
 use super::proof::Proof;
 use super::rule::Rule;
@@ -38,6 +39,8 @@ pub struct Settings {
     pub proof: Proof,
     pub policy: Policy,
     pub runner: Runner,
+    #[serde(default)]
+    pub agents: Agents,
     pub(super) watched: Vec<Watched>,
 }
 
@@ -85,7 +88,7 @@ impl Settings {
 impl ConfigFile {
     pub fn freeze(self) -> Result<Settings, String> {
         let proof = self.proof.resolved(&self.config.root)?;
-        Ok(Settings { proof, target: self.target, ..self.config.freeze()? })
+        Ok(Settings { proof, target: self.target, agents: self.agents, ..self.config.freeze()? })
     }
 }
 
@@ -129,6 +132,7 @@ impl Config {
             target: None,
             allow: self.allow,
             proof: Proof::default(),
+            agents: Agents::default(),
         })
     }
 

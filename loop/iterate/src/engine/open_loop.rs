@@ -10,6 +10,7 @@ use super::trees::Trees;
 use crate::journal::{Entry, Home, Journal, Lock};
 use crate::problem::Problem;
 use crate::report::{feedback, handover};
+use crate::said;
 use crate::state::{State, Status};
 
 const ON_ESCALATE_LIMIT: Duration = Duration::from_secs(60);
@@ -55,7 +56,7 @@ impl Loop {
 
     /// What a human needs to take over.
     pub fn handover(&self) -> String {
-        handover::text(&self.state, &self.folder())
+        handover::text(&self.state, &self.folder(), &said::kept(&self.state, &self.folder()))
     }
 
     /// The hand-over, with how the held-out tests failed. It must never reach the agent.
@@ -96,7 +97,7 @@ impl Loop {
     }
 
     pub(crate) fn keep_agent_text(&self, text: &str) -> Result<(), String> {
-        let file = self.agent_text_file();
+        let file = said::file(&self.state, &self.folder());
         std::fs::write(&file, text).map_err(|error| format!("cannot write {}: {error}", file.display()))
     }
 
@@ -117,10 +118,6 @@ impl Loop {
             Ok(ending) => output::warn("backpressure", &format!("the --on-escalate command {ending}")),
             Err(error) => output::warn("backpressure", &format!("cannot run the --on-escalate command: {error}")),
         }
-    }
-
-    pub(super) fn agent_text_file(&self) -> PathBuf {
-        self.folder().join(format!("phase-{}.reply.txt", self.state.phase + 1))
     }
 
     pub(super) fn checks_log(&self, checkpoint: &str) -> PathBuf {

@@ -1,6 +1,6 @@
 //! The steps that take an open loop forward, whoever drives it.
 
-use common::{Severity, clock, input, text};
+use common::{Severity, clock, text};
 
 use super::backlog;
 use super::open_loop::Loop;
@@ -11,6 +11,7 @@ use crate::judge;
 use crate::problem::Problem;
 use crate::promise::{self, Declared};
 use crate::rules::{Control, describe};
+use crate::said;
 use crate::state::Status;
 
 impl Loop {
@@ -81,7 +82,7 @@ impl Loop {
         declared: Declared,
         control: &Control,
     ) -> Result<(), Problem> {
-        let agent_text = input::read_text(&self.agent_text_file()).unwrap_or_default();
+        let agent_text = said::kept(&self.state, &self.folder());
         let measured = self.measure(occasion, &agent_text, declared, control)?;
         self.record_measured(measured)
     }

@@ -110,6 +110,7 @@ impl Loop {
             every_rule_passed,
             is_new_tree: every_rule_passed && work.is_new(&tree),
             declared: &declared,
+            agent_text,
             now: clock::now(),
             chance: Random::from_entropy().fraction(),
         };

@@ -94,8 +94,9 @@ impl<'a> Work<'a> {
         Some(files)
     }
 
+    /// Ours, or the log that an agent keeps of its calls.
     fn is_own_output(&self, file: &str) -> bool {
-        !is_source(file) && self.own_output.holds(&self.path_of(file))
+        !is_source(file) && (agent::is_agents_own_file(file) || self.own_output.holds(&self.path_of(file)))
     }
 
     fn are_task_lists(&self, (from, to): (&str, &str), files: &[String]) -> Result<bool, String> {

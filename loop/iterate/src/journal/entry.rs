@@ -10,7 +10,7 @@ use gate_git::Allowance;
 use rebank_core::TestCount;
 use serde::{Deserialize, Serialize};
 
-use crate::config::{Proof, Runner, Settings};
+use crate::config::{Agents, Proof, Runner, Settings};
 use crate::promise::Declared;
 use crate::rules::Known;
 
@@ -20,6 +20,8 @@ pub enum Entry {
     Started(Box<Start>),
     /// Recorded before its validation, so that a kill between the two loses neither its cost nor its promise.
     Turn(Turn),
+    /// A call of the agent that was no turn: it failed and changed nothing, or we were told to stop.
+    Called(Turn),
     /// The validation that follows found these to be the rules' output or our own.
     NotWork {
         files: BTreeSet<String>,
@@ -53,6 +55,8 @@ pub enum Entry {
         runner: Runner,
         #[serde(default)]
         proof: Option<Proof>,
+        #[serde(default)]
+        agents: Option<Agents>,
     },
     Cancelled {
         reason: String,
@@ -99,6 +103,9 @@ pub struct Turn {
     pub cost: Option<f64>,
     /// The agent's session, and its cost so far.
     pub session: Option<(String, f64)>,
+    /// Its tokens so far, if it counts those from its beginning too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub session_tokens: Option<u64>,
     pub tokens: Option<u64>,
     /// How it ended, if not well.
     pub mishap: Option<String>,

@@ -2,16 +2,17 @@
 
 use std::path::Path;
 
-use common::text;
+use common::{Severity, text};
 
 use super::feedback::brief_of;
 use super::{backlog, history};
 use crate::state::{State, is_tampering};
 
 const BRIEF_BUDGET: usize = 2000;
+const LAST_WORDS: usize = 800;
 const ROWS_SHOWN: usize = 12;
 
-pub fn text(state: &State, folder: &Path) -> String {
+pub fn text(state: &State, folder: &Path, agent_text: &str) -> String {
     let why = text::one_line(state.reason.as_deref().unwrap_or("the loop is unfinished"));
     let mut parts = vec![format!("Loop {} needs a human.\nWhy: {why}", state.id)];
     parts.extend(backlog::latest(state).map(|old| format!("Baseline: {old}")));
@@ -27,9 +28,13 @@ pub fn text(state: &State, folder: &Path) -> String {
         }
         parts.push(history::table(state, ROWS_SHOWN).trim_end().to_owned());
     }
-    if let Some(mishap) = state.rows.last().and_then(|row| row.mishap.as_ref()) {
+    if let Some(mishap) = state.rows.last().and_then(|row| row.mishap.as_ref()).filter(|mishap| !why.contains(*mishap))
+    {
         parts.push(format!("In its last turn the agent {mishap}"));
     }
+    // They may repeat a secret that the finding takes care not to show.
+    let is_unsafe = state.last.iter().flat_map(|last| last.errors()).any(|it| it.severity == Severity::FatalSafety);
+    parts.extend(last_words(agent_text).filter(|_| !is_unsafe));
     if let Some(best) = state.best() {
         let kept =
             state.in_repository.as_ref().map(|_| format!(", kept as {}", tree::reference(&state.id, &best.checkpoint)));
@@ -40,4 +45,11 @@ pub fn text(state: &State, folder: &Path) -> String {
     remedies.push("  backpressure cancel     give up".to_owned());
     parts.push(format!("Prompts and output: {}\n{}", folder.display(), remedies.join("\n")));
     text::printable(&(parts.join("\n\n") + "\n")).into_owned()
+}
+
+fn last_words(agent_text: &str) -> Option<String> {
+    let (all, end) = (agent_text.trim(), text::tail(agent_text.trim(), LAST_WORDS));
+    let end = if end.len() < all.len() { format!("…{end}") } else { end.to_owned() };
+    let lines: Vec<String> = end.lines().map(|line| format!("  > {line}").trim_end().to_owned()).collect();
+    (!lines.is_empty()).then(|| format!("The agent's last words:\n{}", lines.join("\n")))
 }

@@ -22,6 +22,9 @@ pub const INSIDE_RUN: &str = "BACKPRESSURE_RUN";
 impl Runner<'_> {
     /// The trouble, if it was no turn.
     pub(super) fn call(&mut self, agent: &Agent, prompt: &str, file: &Path) -> Result<Option<Trouble>, Problem> {
+        if matches!(agent, Agent::Preset(_)) {
+            self.say_once(format!("agent: {}", agent.command()));
+        }
         let started = Instant::now();
         let spoken = match self.launch(agent, prompt, file) {
             Ok(spoken) => spoken,
@@ -32,11 +35,11 @@ impl Runner<'_> {
         };
         let (reply, mut turn) = (&spoken.reply, entry(self.open.state(), &spoken, started.elapsed()));
         if spoken.ending == Ending::Interrupted {
-            return Err(Problem::Interrupted);
+            return self.open.record(Entry::Called(turn)).and(Err(Problem::Interrupted));
         }
         // Work that was done before a limit struck is judged like any other.
         if reply.failure().is_some() && self.open.is_tree_untouched()? {
-            return Ok(reply.failure().cloned());
+            return self.open.record(Entry::Called(turn)).map(|()| reply.failure().cloned());
         }
         self.warn_of_budgets(reply);
         if let Some(mishap) = &turn.mishap {
@@ -55,7 +58,8 @@ impl Runner<'_> {
         launch.command.env(INSIDE_RUN, &state.id).env("BACKPRESSURE_ITERATION", state.iteration.to_string());
         let left = state.seconds_left(clock::now()).map_or(runner.turn_timeout, |left| left.min(runner.turn_timeout));
         let length = |seconds: f64| Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX);
-        let limits = Limits { in_all: length(left), idle: None, after_end: agent.patience_after_end() };
+        let idle = state.settings.agents.idle_timeout.map(length);
+        let limits = Limits { in_all: length(left), idle, after_end: agent.patience_after_end() };
         let mut log = LogFile::append_to(self.open.folder().join(format!("{}.agent.log", state.iteration)));
         agent::take_turn(launch, limits, &self.control.cancel, &mut log)
     }
@@ -64,19 +68,23 @@ impl Runner<'_> {
         if reply.usage.cost.is_none() && self.open.state().settings.runner.max_cost.is_some() {
             self.say_once("warning: this agent reports no cost, so --max-cost cannot hold it".to_owned());
         }
+        if reply.usage.tokens.is_none() && self.open.state().settings.agents.max_tokens.is_some() {
+            self.say_once("warning: this agent reports no tokens, so --max-tokens cannot hold it".to_owned());
+        }
     }
 }
 
 fn entry(state: &State, spoken: &Spoken, time: Duration) -> Turn {
     let Reply { usage, session, .. } = &spoken.reply;
-    let id = session.as_ref().map(|session| session.id.clone());
     // A session that is carried on reports from its beginning.
-    let carried = state.session.as_ref().filter(|(known, cost)| Some(known) == id.as_ref() && Some(*cost) < usage.cost);
+    let before = session.as_ref().and_then(|session| state.sessions.get(&session.id));
+    let before = before.filter(|before| before.cost < usage.cost).copied().unwrap_or_default();
     Turn {
         seconds: time.as_millis() as f64 / 1000.0,
-        cost: usage.cost.map(|total| total - carried.map_or(0.0, |(_, cost)| *cost)),
-        tokens: usage.tokens,
-        session: id.zip(usage.cost),
+        cost: usage.cost.map(|total| total - before.cost.unwrap_or_default()),
+        tokens: usage.tokens.map(|total| total.checked_sub(before.tokens.unwrap_or_default()).unwrap_or(total)),
+        session: session.as_ref().map(|session| session.id.clone()).zip(usage.cost),
+        session_tokens: usage.tokens.filter(|_| session.as_ref().is_some_and(|session| session.carries_tokens)),
         mishap: mishap(spoken).map(|what| text::cut(&what, 400).into_owned()),
         declared: Declared::default(),
     }

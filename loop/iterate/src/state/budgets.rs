@@ -1,4 +1,4 @@
-//! What is left of a loop's turns, time and money, and how a human grants more.
+//! What is left of a loop's turns, time, money and tokens, and how a human grants more.
 
 use super::present::{Spent, State, Status};
 use crate::config::Runner;
@@ -33,7 +33,7 @@ impl State {
     fn spent(&self, now: u64) -> Spent {
         let on_the_clock = now.saturating_sub(self.started_at) as f64;
         let seconds = if self.driver == Driver::Runner { self.seconds } else { on_the_clock };
-        Spent { seconds, cost: self.cost.unwrap_or_default() }
+        Spent { seconds, cost: self.cost.unwrap_or_default(), tokens: self.tokens.unwrap_or_default() }
     }
 
     pub(crate) fn seconds_left(&self, now: u64) -> Option<f64> {
@@ -43,6 +43,10 @@ impl State {
     pub(crate) fn dollars_left(&self) -> Option<f64> {
         // Sums of cents are not exact in binary.
         Some(self.settings.runner.max_cost? - (self.cost? - self.granted_at.cost) - 1e-9)
+    }
+
+    pub(crate) fn tokens_left(&self) -> Option<u64> {
+        Some(self.settings.agents.max_tokens?.saturating_sub(self.tokens?.saturating_sub(self.granted_at.tokens)))
     }
 
     /// A human's leave to go on. Only what has run out is granted again.
@@ -62,6 +66,9 @@ impl State {
             }
             if self.dollars_left().is_some_and(|left| left <= 0.0) {
                 self.granted_at.cost = self.spent(at).cost;
+            }
+            if self.tokens_left() == Some(0) {
+                self.granted_at.tokens = self.spent(at).tokens;
             }
             self.retries = 1;
             self.declared = self.declared.without_way_out();

@@ -1,10 +1,11 @@
 //! What each entry of the journal does to a loop.
 
+use agent::Usage;
 use delta::{History, Trend};
 
 use super::present::{CLAIM, State, Status};
 use super::row::Row;
-use crate::journal::{Entry, Occasion, Validation, Verdict};
+use crate::journal::{Entry, Occasion, Turn, Validation, Verdict};
 use crate::promise::{self, Declared};
 
 impl State {
@@ -12,10 +13,9 @@ impl State {
         self.updated_at = at;
         match entry {
             Entry::Started(_) | Entry::Restored { .. } => {}
+            Entry::Called(call) => self.pay_for(&call),
             Entry::Turn(turn) => {
-                self.seconds += turn.seconds;
-                self.cost = turn.cost.map(|cost| cost + self.cost.unwrap_or_default()).or(self.cost);
-                self.session = turn.session.clone();
+                self.pay_for(&turn);
                 self.declared = turn.declared.clone();
                 self.unjudged_turn = Some(turn);
             }
@@ -35,7 +35,10 @@ impl State {
             }
             Entry::Escalated { reason } => self.stop(Status::Escalated, reason),
             Entry::Cancelled { reason } => self.stop(Status::Cancelled, reason),
-            Entry::Resumed { allow, more_iterations, runner, proof } => {
+            Entry::Resumed { allow, more_iterations, runner, proof, agents } => {
+                if let Some(agents) = agents {
+                    self.settings.agents = agents;
+                }
                 if let Some(proof) = proof {
                     self.settings.proof = proof;
                 }
@@ -47,10 +50,21 @@ impl State {
         }
     }
 
+    fn pay_for(&mut self, call: &Turn) {
+        let bill = Usage { cost: call.cost, tokens: call.tokens };
+        Usage { cost: self.cost, tokens: self.tokens } = Usage { cost: self.cost, tokens: self.tokens } + bill;
+        self.usage_since_row = self.usage_since_row + bill;
+        self.seconds += call.seconds;
+        if let Some((session, cost)) = &call.session {
+            self.sessions.insert(session.clone(), Usage { cost: Some(*cost), tokens: call.session_tokens });
+        }
+    }
+
     fn apply_validation(&mut self, validation: Validation) {
         let turn = self.turn_of(validation.occasion);
         let agents_turn = self.unjudged_turn.take_if(|_| validation.occasion == Occasion::Turn);
         let mut row = Row::new(turn, self.phase, &validation, agents_turn.as_ref(), self.ledger.backlog.take());
+        Usage { cost: row.cost, tokens: row.tokens } = std::mem::take(&mut self.usage_since_row);
         let (comparison, back) = self.history.compare_beside(&validation.attempt);
         // An old error that had been mended and is back is tolerated, and still this turn's doing.
         if self.is_phase_open && self.rows.last().is_some_and(|last| last.backlog.is_some()) {

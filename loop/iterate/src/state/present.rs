@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
+use agent::Usage;
 use delta::History;
 use serde::Serialize;
 
@@ -48,6 +49,7 @@ pub struct State {
     pub last: Option<Validation>,
     /// In dollars, if the agent has reported any.
     pub cost: Option<f64>,
+    pub tokens: Option<u64>,
     pub notes: BTreeMap<String, String>,
     /// The first turn of this phase.
     pub(crate) phase_began: u32,
@@ -62,7 +64,9 @@ pub struct State {
     pub(crate) unjudged_turn: Option<Turn>,
     /// The agent's last word in this phase.
     pub(crate) declared: Declared,
-    pub(crate) session: Option<(String, f64)>,
+    /// What each session of an agent has cost so far.
+    pub(crate) sessions: BTreeMap<String, Usage>,
+    pub(super) usage_since_row: Usage,
     /// The seconds spent in turns, validations and waits.
     pub(crate) seconds: f64,
     /// What had been spent when the budgets were last granted.
@@ -82,6 +86,7 @@ pub struct State {
 pub(super) struct Spent {
     pub seconds: f64,
     pub cost: f64,
+    pub tokens: u64,
 }
 
 impl Status {
@@ -134,6 +139,7 @@ impl State {
             rows: Vec::new(),
             last: None,
             cost: None,
+            tokens: None,
             notes: BTreeMap::new(),
             phase_began: 1,
             phase_cap: first.max_iterations,
@@ -143,7 +149,8 @@ impl State {
             is_judged: false,
             unjudged_turn: None,
             declared: Declared::default(),
-            session: None,
+            sessions: BTreeMap::new(),
+            usage_since_row: Usage::default(),
             seconds: 0.0,
             granted_at: Spent::default(),
             retries: 0,

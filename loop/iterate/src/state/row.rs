@@ -28,6 +28,7 @@ pub struct Row {
     pub tests_ran: Option<u64>,
     /// The agent's and the rules' together.
     pub seconds: f64,
+    /// Of every call since the row before.
     pub cost: Option<f64>,
     pub tokens: Option<u64>,
     pub changed: Option<String>,
@@ -79,8 +80,8 @@ impl Row {
             tamper_findings: validation.errors().filter(|record| is_tampering(record)).count(),
             tests_ran: counts.map(|tests| tests.ran).reduce(u64::saturating_add),
             seconds: validation.seconds + agents_turn.map_or(0.0, |turn| turn.seconds),
-            cost: agents_turn.and_then(|turn| turn.cost),
-            tokens: agents_turn.and_then(|turn| turn.tokens),
+            cost: None,
+            tokens: None,
             changed: validation.changed.clone(),
             mishap: agents_turn.and_then(|turn| turn.mishap.clone()),
             checkpoint: validation.checkpoint.clone(),
