@@ -2,6 +2,7 @@
 //! For a longer search, `FUZZ_SECONDS=60 FUZZ_SEED=7 cargo test --test e2e properties -- --nocapture` runs each for that
 //! long. An input that fails is saved, and the failure names its file.
 
+mod agents;
 mod commands;
 mod damage;
 mod laws;
