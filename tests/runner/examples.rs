@@ -36,3 +36,15 @@ fn review_spec_and_execution_run_in_order() {
     assert_told(&project, 3, "Spec file not created");
     assert_told(&project, 5, "You promised that the work is done, but it is not");
 }
+
+#[test]
+fn the_steps_and_reply_make_a_runner() {
+    let (project, example) = (c_project(), checkout().join("examples/agent-loop.sh"));
+    let command = format!("'{}' 'gcc -fsyntax-only main.c' ../agent", example.display());
+    write_agent(&project, "echo 'Not logged in' >&2; exit 1");
+    project.sh(&command).exits(3).says(r#""kind":"login""#);
+    project.must("backpressure cancel");
+    write_agent(&project, &format!(r#"{MEND_ONE}; echo '{{"type":"result","result":"","total_cost_usd":0.5}}'"#));
+    assert_eq!(project.must(&command).matches(r#""cost":0.5"#).count(), 3);
+    assert_status(&project, "done", 3);
+}
