@@ -5,7 +5,8 @@ use backoff::{Circumstances, Route};
 use common::{Severity, text};
 use delta::{Attempt, Comparison, Report, Trend};
 
-use crate::journal::{Occasion, Verdict};
+use crate::cause;
+use crate::journal::{Backlog, Occasion, Verdict};
 use crate::promise::{self, Declared};
 use crate::report::history;
 use crate::rules::describe;
@@ -14,10 +15,12 @@ use crate::state::{Rank, State, is_tampering};
 pub struct Evidence<'a> {
     pub occasion: Occasion,
     pub attempt: &'a Attempt,
+    pub backlog: Option<Backlog>,
     pub every_rule_passed: bool,
     /// Whether the project is as it has not been before. It matters only if every rule passed.
     pub is_new_tree: bool,
     pub declared: &'a Declared,
+    pub agent_text: &'a str,
     pub now: u64,
     /// For jitter, from 0 to 1.
     pub chance: f64,
@@ -43,6 +46,7 @@ pub fn judge(state: &State, evidence: &Evidence) -> Judgement {
 
     let (retries, is_exhausted, wait) = retry(state, evidence, &report);
     let danger = evidence.attempt.records().iter().find(|record| record.severity == Severity::FatalSafety);
+    let cause = || cause::find(state, evidence.attempt.records(), evidence.agent_text);
     let reason = if let Some(danger) = danger {
         Some(format!("a safety check failed: {}", describe(danger)))
     } else if let Some(way_out) = evidence.declared.way_out() {
@@ -50,9 +54,10 @@ pub fn judge(state: &State, evidence: &Evidence) -> Judgement {
     } else if is_done {
         return Judgement { report, retries: 0, verdict: Verdict::Complete };
     } else if is_exhausted {
-        Some(lack_of_progress(state, &report, is_green))
+        Some(lack_of_progress(state, &report, is_green, cause()))
     } else {
-        spent_budget(state, evidence.occasion, evidence.now)
+        let with_cause = |spent: String| cause().map_or(spent.clone(), |cause| format!("{spent}; {cause}"));
+        spent_budget(state, evidence.occasion, evidence.now).map(with_cause)
     };
     Judgement {
         report,
@@ -70,6 +75,8 @@ pub fn spent_budget(state: &State, occasion: Occasion, now: u64) -> Option<Strin
         Some(format!("the time budget of {} is spent", history::seconds(runner.max_time?)))
     } else if state.dollars_left().is_some_and(|left| left <= 0.0) {
         Some(format!("the cost budget of ${:.2} is spent: ${:.2} so far", runner.max_cost?, state.cost?))
+    } else if state.tokens_left() == Some(0) {
+        Some(format!("the budget of {} tokens is spent: {} so far", state.settings.agents.max_tokens?, state.tokens?))
     } else {
         None
     }
@@ -83,7 +90,7 @@ fn is_progress(state: &State, evidence: &Evidence, comparison: &Comparison, is_g
         return evidence.is_new_tree;
     }
     // Errors that a cheat hid look to delta as if they had been fixed once, so a new best counts too.
-    let rank = Rank::of(evidence.attempt.records());
+    let rank = Rank::of(evidence.attempt.records(), evidence.backlog);
     comparison.report.progress || (rank.is_plain() && state.best().is_some_and(|best| rank < best.rank))
 }
 
@@ -107,7 +114,7 @@ fn retry(state: &State, evidence: &Evidence, report: &Report) -> (u32, bool, f64
     }
 }
 
-fn lack_of_progress(state: &State, report: &Report, is_green: bool) -> String {
+fn lack_of_progress(state: &State, report: &Report, is_green: bool, cause: Option<String>) -> String {
     let turns = text::plural(state.retries as usize, "turn");
     let lead =
         if state.settings.policy.strict { format!("not done in {turns}") } else { format!("no progress in {turns}") };
@@ -117,7 +124,8 @@ fn lack_of_progress(state: &State, report: &Report, is_green: bool) -> String {
     let detail = match (report.trend, earlier) {
         _ if is_green => {
             let promise = state.promises.first().map(|promise| promise::tagged(promise)).unwrap_or_default();
-            format!("the rules pass, but the agent has not promised {promise}")
+            let passing = if state.tolerated() > 0 { "no error is new" } else { "the rules pass" };
+            format!("{passing}, but the agent has not promised {promise}")
         }
         (Trend::Oscillating, Some(earlier)) => format!("oscillating, turn {turn} repeats the errors of {earlier}"),
         (Trend::Stuck, Some(earlier)) => format!("stuck, turn {turn} has the same errors as {earlier}"),
@@ -126,5 +134,9 @@ fn lack_of_progress(state: &State, report: &Report, is_green: bool) -> String {
         }
         _ => format!("{} left", text::plural(report.errors, "error")),
     };
-    format!("{lead}: {detail}")
+    match cause {
+        Some(cause) if report.trend == Trend::Stuck && !is_green => format!("{lead}: {cause}"),
+        Some(cause) => format!("{lead}: {cause}; {detail}"),
+        None => format!("{lead}: {detail}"),
+    }
 }

@@ -1,5 +1,6 @@
 //! The loop: its rules, its journal, the runner and the hooks. [`Loop`] is the one engine that they all drive.
 
+mod cause;
 mod commands;
 pub mod config;
 mod engine;
@@ -13,10 +14,13 @@ mod report;
 pub mod results;
 mod rules;
 mod runner;
+mod said;
 mod state;
 
 pub use commands::COMMANDS;
 pub use engine::{Loop, Opening, Standing};
+#[doc(hidden)]
+pub use hook::rehearse as rehearse_hook;
 pub use journal::{Driver, Occasion, RuleResult, Validation, Verdict};
 pub use problem::Problem;
 pub use promise::Declared;

@@ -7,6 +7,7 @@ mod packages;
 mod place;
 mod role;
 mod setup;
+mod steps;
 mod targets;
 mod walk;
 
@@ -15,6 +16,7 @@ use std::path::Path;
 
 use place::Place;
 pub use role::Role;
+pub use steps::{Step, chained, steps};
 use walk::Walk;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +39,11 @@ pub fn from_root(command: &str, root: &Path) -> String {
 /// The test runners and checkers that the command comes to, by their own names and by those of their settings.
 pub fn tools(command: &str, folder: &str, read: &dyn Fn(&str) -> Option<String>) -> BTreeSet<String> {
     Walk::through(command, folder, read).tools
+}
+
+/// The words of each simple command on the line itself.
+pub fn simple_commands(line: &str) -> Vec<Vec<String>> {
+    crate::shell::line::commands(line).into_iter().map(|command| command.words).collect()
 }
 
 /// The targets of the folder's Makefile and of what that includes.

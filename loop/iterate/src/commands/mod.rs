@@ -4,7 +4,9 @@ mod call;
 mod check;
 mod init;
 mod look;
+mod reply;
 mod run;
+mod saved;
 mod steps;
 mod upkeep;
 
@@ -25,5 +27,6 @@ pub const COMMANDS: &[Tool] = &[
     steps::VALIDATE,
     steps::NEXT,
     steps::COMPLETE,
+    reply::REPLY,
     crate::hook::HOOK,
 ];

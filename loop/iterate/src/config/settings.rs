@@ -7,6 +7,7 @@ use common::input::{self, NotText};
 use gate_git::tamper::Allowance;
 use serde::{Deserialize, Serialize};
 
+use super::agents::Agents;
 use super::file::{Config, ConfigFile, PhaseConfig};
 use super::proof::Proof;
 use super::rule::Rule;
@@ -29,12 +30,17 @@ pub struct Settings {
     /// Over all phases.
     pub max_iterations: u32,
     pub baseline: bool,
+    /// The most old errors that may stay.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<usize>,
     /// Each with its level.
     pub allow: Vec<Allowance>,
     #[serde(default)]
     pub proof: Proof,
     pub policy: Policy,
     pub runner: Runner,
+    #[serde(default)]
+    pub agents: Agents,
     pub(super) watched: Vec<Watched>,
 }
 
@@ -82,7 +88,7 @@ impl Settings {
 impl ConfigFile {
     pub fn freeze(self) -> Result<Settings, String> {
         let proof = self.proof.resolved(&self.config.root)?;
-        Ok(Settings { proof, ..self.config.freeze()? })
+        Ok(Settings { proof, target: self.target, agents: self.agents, ..self.config.freeze()? })
     }
 }
 
@@ -123,8 +129,10 @@ impl Config {
             rules: self.rules,
             phases,
             baseline: self.baseline,
+            target: None,
             allow: self.allow,
             proof: Proof::default(),
+            agents: Agents::default(),
         })
     }
 

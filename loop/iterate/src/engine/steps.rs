@@ -1,7 +1,8 @@
 //! The steps that take an open loop forward, whoever drives it.
 
-use common::{Severity, clock, input, text};
+use common::{Severity, clock, text};
 
+use super::backlog;
 use super::open_loop::Loop;
 use super::validate::Measured;
 use super::work::Work;
@@ -10,6 +11,7 @@ use crate::judge;
 use crate::problem::Problem;
 use crate::promise::{self, Declared};
 use crate::rules::{Control, describe};
+use crate::said;
 use crate::state::Status;
 
 impl Loop {
@@ -80,7 +82,7 @@ impl Loop {
         declared: Declared,
         control: &Control,
     ) -> Result<(), Problem> {
-        let agent_text = input::read_text(&self.agent_text_file()).unwrap_or_default();
+        let agent_text = said::kept(&self.state, &self.folder());
         let measured = self.measure(occasion, &agent_text, declared, control)?;
         self.record_measured(measured)
     }
@@ -134,10 +136,19 @@ impl Loop {
         if let Some(record) = blindness.filter(|_| self.state.last.is_none()) {
             return Err(format!("a rule cannot run at the start: {}", describe(record)).into());
         }
-        self.record_measured(measured)
+        match backlog::refusal(&measured.validation).filter(|_| self.state.last.is_none()) {
+            Some(refusal) => Err(refusal.into()),
+            None => self.record_measured(measured),
+        }
     }
 
-    fn record_measured(&mut self, Measured { validation, not_work }: Measured) -> Result<(), Problem> {
+    fn record_measured(&mut self, measured: Measured) -> Result<(), Problem> {
+        let Measured { validation, not_work, baselines, backlog } = measured;
+        let has_any = baselines.iter().chain(&self.state.ledger.baselines).any(Option::is_some);
+        if has_any && validation.occasion == Occasion::Opening {
+            self.record(Entry::Baselined { rules: baselines })?;
+        }
+        backlog.map_or(Ok(()), |backlog| self.record(Entry::Weighed(backlog)))?;
         if !not_work.is_subset(&self.state.ledger.not_work) {
             self.record(Entry::NotWork { files: not_work })?;
         }

@@ -10,8 +10,9 @@ use gate_git::Allowance;
 use rebank_core::TestCount;
 use serde::{Deserialize, Serialize};
 
-use crate::config::{Proof, Runner, Settings};
+use crate::config::{Agents, Proof, Runner, Settings};
 use crate::promise::Declared;
+use crate::rules::Known;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -19,10 +20,18 @@ pub enum Entry {
     Started(Box<Start>),
     /// Recorded before its validation, so that a kill between the two loses neither its cost nor its promise.
     Turn(Turn),
+    /// A call of the agent that was no turn: it failed and changed nothing, or we were told to stop.
+    Called(Turn),
     /// The validation that follows found these to be the rules' output or our own.
     NotWork {
         files: BTreeSet<String>,
     },
+    /// For each rule of the phase, its baseline from the validation that follows on.
+    Baselined {
+        rules: Vec<Option<Known>>,
+    },
+    /// How the old errors stand in the validation that follows.
+    Weighed(Backlog),
     Validated(Box<Validation>),
     Advanced {
         context: Option<serde_json::Value>,
@@ -46,6 +55,8 @@ pub enum Entry {
         runner: Runner,
         #[serde(default)]
         proof: Option<Proof>,
+        #[serde(default)]
+        agents: Option<Agents>,
     },
     Cancelled {
         reason: String,
@@ -92,6 +103,9 @@ pub struct Turn {
     pub cost: Option<f64>,
     /// The agent's session, and its cost so far.
     pub session: Option<(String, f64)>,
+    /// Its tokens so far, if it counts those from its beginning too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub session_tokens: Option<u64>,
     pub tokens: Option<u64>,
     /// How it ended, if not well.
     pub mishap: Option<String>,
@@ -112,7 +126,7 @@ pub struct Validation {
     pub changed: Option<String>,
     pub results: Vec<RuleResult>,
     pub attempt: Attempt,
-    /// The baseline, for each shared rule. Only the loop's first validation has it.
+    /// The errors that are tolerated, for each rule. Only the loop's first validation has it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tolerated: Vec<Vec<Record>>,
     /// Tests found to both fail and pass on one tree.
@@ -127,6 +141,17 @@ pub struct Validation {
     pub retries: u32,
     pub verdict: Verdict,
     pub seconds: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Backlog {
+    pub left: usize,
+    pub mended: usize,
+    /// Whether more are left than the target allows, so that they count as errors.
+    pub is_owed: bool,
+    /// How many of the validation's records, at their end, are such errors.
+    pub owed: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
