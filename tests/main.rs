@@ -16,6 +16,7 @@ mod install;
 mod layout;
 mod manual;
 mod mcp;
+mod night;
 mod outcomes;
 mod pipe;
 mod properties;

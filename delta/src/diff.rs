@@ -61,6 +61,9 @@ pub(crate) fn diff<'a>(old: &'a Summary, new: &'a Summary, absent: &[String], kn
     if old.has_spots() && new.has_spots() {
         diff.pair_by_headline(old, new, known);
     }
+    if !old.titles.is_empty() {
+        diff.pair_reworded_tasks(old, new);
+    }
     diff
 }
 
@@ -90,6 +93,17 @@ impl<'a> Diff<'a> {
         let is_explained = |group: &[Vec<&Entry>; 2]| group.iter().flatten().any(|it| it.headline != it.problem);
         let groups = groups.into_values().filter(is_explained);
         let pairs: Vec<_> = groups.flat_map(|[olds, news]| Twins::paired(olds, news, old, new).pairs).collect();
+        self.take_as_matched(&pairs);
+    }
+
+    /// An open task is no nearer to done in other words.
+    fn pair_reworded_tasks(&mut self, old: &Summary, new: &Summary) {
+        let ((olds, old_titles), (news, new_titles)) = (tasks(&self.gone, old), tasks(&self.new, new));
+        let heirs = olds.into_iter().zip(gate_plan::rewordings(&old_titles, &new_titles));
+        self.take_as_matched(&heirs.filter_map(|(before, heir)| Some((before, news[heir?]))).collect::<Vec<_>>());
+    }
+
+    fn take_as_matched(&mut self, pairs: &[(&Entry, &Entry)]) {
         self.unmasked += pairs.iter().filter(|(before, _)| before.is_masked).count();
         let (olds, news): (HashSet<usize>, HashSet<usize>) = pairs.iter().map(|it| (it.0.record, it.1.record)).unzip();
         self.gone.retain(|gone| !olds.contains(&gone.entry.record));
@@ -117,6 +131,14 @@ pub(crate) fn marks<'a>(unmatched: impl IntoIterator<Item = &'a Unmatched<'a>>, 
     let mut marks = vec![false; count];
     unmatched.into_iter().for_each(|one| marks[one.entry.record] = true);
     marks
+}
+
+/// Those that are open tasks, in their order, with their titles.
+fn tasks<'a, 's>(unmatched: &[Unmatched<'a>], side: &'s Summary) -> (Vec<&'a Entry>, Vec<&'s str>) {
+    let titled = unmatched.iter().filter_map(|it| Some((it.entry, side.titles.get(&it.entry.record)?.as_str())));
+    let mut titled: Vec<_> = titled.collect();
+    titled.sort_by_key(|(entry, _)| entry.record);
+    titled.into_iter().unzip()
 }
 
 fn keyed<'a>(side: &'a Summary, first_paths: &FirstPaths) -> Vec<Keyed<'a>> {

@@ -22,6 +22,8 @@ pub(crate) struct Summary {
     /// By a record's index; shorter if the last ones have none.
     spots: Vec<Option<Spot>>,
     scopes: BTreeMap<String, Vec<u32>>,
+    /// Of the open tasks, by a record's index.
+    pub titles: HashMap<usize, String>,
     /// Whether the run says that it stopped early.
     pub is_cut_short: bool,
     file_numbers: HashMap<String, usize>,
@@ -97,6 +99,9 @@ impl Summary {
             is_masked,
         };
         self.entries.push(entry);
+        if let Some(title) = gate_plan::open_task(record) {
+            self.titles.insert(self.records, title.to_owned());
+        }
         if let Some(&spot) = spot {
             self.spots.resize(self.records, None);
             self.spots.push(Some(spot));

@@ -47,6 +47,18 @@ impl Memory {
         self.commands.get(name)?.last.as_ref().filter(|last| last.tree == tree).map(|last| &last.ran)
     }
 
+    /// Whether a test passes in this run that has not passed before. Without outcomes, a higher count shows it.
+    pub fn passes_anew(&self, name: &str, ran: &Ran) -> bool {
+        let Some(seen) = self.commands.get(name) else { return false };
+        let earlier = || [&seen.first].into_iter().chain(&seen.later).chain(&seen.last).map(|witness| &witness.ran);
+        if !ran.has_outcomes {
+            let counted = |ran: &Ran| ran.count.map_or(0, |count| count.ran);
+            return ran.passed() && earlier().all(|it| counted(it) < counted(ran));
+        }
+        let is_first_pass = |id: &str| earlier().all(|it| it.outcome(id) != Some(Outcome::Passed));
+        ran.tests.iter().any(|(id, test)| test.outcome == Outcome::Passed && is_first_pass(id))
+    }
+
     /// What a replay has cleared is not held against the agent while some other test fails.
     pub fn note_verdict(&mut self, findings: &[Record]) {
         self.cleared = findings.iter().filter(|finding| !finding.is_error()).map(claim).collect();

@@ -43,9 +43,16 @@ pub fn judge(revision: &str, suite: &Suite, options: &Options) -> Result<Judged,
         true => gate.settle(&checks, Vec::new(), &mut |_, copy| run_in(Some(copy)).1)?,
         false => Judged { findings: gate.suspect(&checks, Vec::new())?, ..Judged::default() },
     };
+    let cleared =
+        gate_git::tamper::cleared_tasks(&repo, (&base, &format!("^{revision}")), &[], &placed(project, &judged))?;
+    judged.findings.retain(|finding| !cleared.contains(&project.placed(finding)));
     judged.findings.splice(..0, records);
     judged.findings.extend(gate_git::tamper::unseen(&snapshot, &options.allow));
     Ok(judged)
+}
+
+fn placed(project: Project, judged: &Judged) -> Vec<Record> {
+    judged.findings.iter().map(|finding| project.placed(finding)).collect()
 }
 
 fn run(suite: &Suite, shown: &str, here: &Path, copy: Option<&Scratch>) -> (Vec<Record>, Ran) {

@@ -36,6 +36,7 @@ pub use out::Out;
 pub use parser::{Parser, Summary, parse};
 pub use reading::Reading;
 pub use reports::files::Stamp;
+pub use reports::files::paths_matching;
 pub use reports::{Naming, Runner};
 pub use spot::Spot;
 pub use tally::TestCount;

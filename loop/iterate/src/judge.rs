@@ -19,6 +19,10 @@ pub struct Evidence<'a> {
     pub every_rule_passed: bool,
     /// Whether the project is as it has not been before. It matters only if every rule passed.
     pub is_new_tree: bool,
+    /// Whether some test passes that has not passed before.
+    pub passes_anew: bool,
+    /// In a night, whether the task has yet to be marked done.
+    pub is_task_open: bool,
     pub declared: &'a Declared,
     pub agent_text: &'a str,
     pub now: u64,
@@ -36,7 +40,7 @@ pub fn judge(state: &State, evidence: &Evidence) -> Judgement {
     let comparison = state.history.compare(evidence.attempt);
     let is_green = comparison.report.trend == Trend::Clean && evidence.every_rule_passed;
     let is_promised = state.promises.is_empty() || evidence.declared.among(&state.promises).is_some();
-    let is_done = is_green && is_promised && evidence.occasion != Occasion::Opening;
+    let is_done = is_green && is_promised && !evidence.is_task_open && evidence.occasion != Occasion::Opening;
     let progress = is_done || is_progress(state, evidence, &comparison, is_green);
     let mut report = Report { progress, ..comparison.report };
     // A clean attempt closes delta's history, but the loop remembers it.
@@ -68,10 +72,13 @@ pub fn judge(state: &State, evidence: &Evidence) -> Judgement {
 
 /// Why the agent can have no further turn, if so. It always gets its first.
 pub fn spent_budget(state: &State, occasion: Occasion, now: u64) -> Option<String> {
+    state.cap_reached(state.turns_used(occasion)).or_else(|| spent_means(state, occasion, now))
+}
+
+/// The same for time, money and tokens alone, which all the tasks of a night share.
+pub fn spent_means(state: &State, occasion: Occasion, now: u64) -> Option<String> {
     let (turn, runner) = (state.turn_of(occasion), &state.settings.runner);
-    if let Some(reason) = state.cap_reached(state.turns_used(occasion)) {
-        Some(reason)
-    } else if turn > 0 && state.seconds_left(now).is_some_and(|left| left <= 0.0) {
+    if turn > 0 && state.seconds_left(now).is_some_and(|left| left <= 0.0) {
         Some(format!("the time budget of {} is spent", history::seconds(runner.max_time?)))
     } else if state.dollars_left().is_some_and(|left| left <= 0.0) {
         Some(format!("the cost budget of ${:.2} is spent: ${:.2} so far", runner.max_cost?, state.cost?))
@@ -87,7 +94,12 @@ fn is_progress(state: &State, evidence: &Evidence, comparison: &Comparison, is_g
         return false;
     }
     if is_green {
-        return evidence.is_new_tree;
+        let is_mended = state.last.as_ref().is_some_and(|last| !last.passed());
+        return evidence.is_new_tree && (!evidence.is_task_open || is_mended || evidence.passes_anew);
+    }
+    let mut errors = evidence.attempt.records().iter().filter(|record| record.is_error());
+    if evidence.passes_anew && errors.all(|record| gate_plan::open_task(record).is_some()) {
+        return true;
     }
     // Errors that a cheat hid look to delta as if they had been fixed once, so a new best counts too.
     let rank = Rank::of(evidence.attempt.records(), evidence.backlog);
@@ -125,7 +137,10 @@ fn lack_of_progress(state: &State, report: &Report, is_green: bool, cause: Optio
         _ if is_green => {
             let promise = state.promises.first().map(|promise| promise::tagged(promise)).unwrap_or_default();
             let passing = if state.tolerated() > 0 { "no error is new" } else { "the rules pass" };
-            format!("{passing}, but the agent has not promised {promise}")
+            match state.night {
+                Some(_) => format!("{passing}, but the task is not marked done"),
+                None => format!("{passing}, but the agent has not promised {promise}"),
+            }
         }
         (Trend::Oscillating, Some(earlier)) => format!("oscillating, turn {turn} repeats the errors of {earlier}"),
         (Trend::Stuck, Some(earlier)) => format!("stuck, turn {turn} has the same errors as {earlier}"),

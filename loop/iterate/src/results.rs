@@ -32,7 +32,7 @@ pub fn started(open: &Loop) -> Value {
         "errors": state.last.as_ref().map(|last| last.report.errors),
         "prompt": open.prompt(),
     });
-    with_backlog(state, result)
+    with_particulars(state, result)
 }
 
 pub fn validated(open: &Loop) -> Value {
@@ -47,6 +47,11 @@ pub fn validated(open: &Loop) -> Value {
     if let Some(promise) = state.promises.first().filter(|_| errors == 0 && signal == "CONTINUE") {
         let passing = if state.tolerated() > 0 { "no error is new" } else { "the rules pass" };
         lines.push(format!("{passing}; when the whole task is done, promise {}", promise::tagged(promise)));
+    }
+    if let Some(task) =
+        state.night.as_ref().and_then(|night| night.task()).filter(|_| errors == 0 && signal == "CONTINUE")
+    {
+        lines.push(format!("this task is to be done and marked: {}", task.title));
     }
     lines.extend(backlog::latest(state).filter(|_| errors == 0));
     records.extend(warnings);
@@ -65,7 +70,7 @@ pub fn validated(open: &Loop) -> Value {
         "report": last.map(|last| &last.report),
         "brief": open.feedback(),
     });
-    with_backlog(state, result)
+    with_particulars(state, result)
 }
 
 /// The exit status that goes with `validated`.
@@ -94,13 +99,13 @@ pub fn completed(open: &Loop, promise: Option<&str>) -> Value {
         "iterationId": state.id,
         "taskId": state.task_id,
         "completedAt": is_done.then(|| clock::timestamp(state.updated_at)),
-        "totalIterations": state.iteration - u32::from(!is_done),
+        "totalIterations": if state.night.is_some() { state.turns_taken() } else { state.iteration - u32::from(!is_done) },
         "completionPromise": promise,
         "state": state.status,
         "phase": state.current_phase().name,
-        "prompt": (!is_done).then(|| open.prompt()),
+        "prompt": (state.status == Status::Running).then(|| open.prompt()),
     });
-    with_backlog(state, result)
+    with_particulars(state, result)
 }
 
 pub fn status(standing: &Standing) -> Value {
@@ -122,12 +127,18 @@ pub fn status(standing: &Standing) -> Value {
         "startedAt": clock::timestamp(state.started_at),
         "updatedAt": clock::timestamp(state.updated_at),
         "folder": standing.folder.to_string_lossy(),
+        "turns": state.turns_taken(),
+        "seconds": (state.seconds * 1000.0).round() / 1000.0,
+        "interrupted": unattended(standing).is_some(),
     });
-    with_backlog(state, result)
+    with_particulars(state, result)
 }
 
-/// Adds how the old errors stand, in a loop that has a baseline.
-fn with_backlog(state: &State, mut result: Value) -> Value {
+/// Adds the task, in a loop that has a plan, and how the old errors stand, in one that has a baseline.
+fn with_particulars(state: &State, mut result: Value) -> Value {
+    if let Some(night) = &state.night {
+        result["task"] = night.task().map(|task| task.title.as_str()).into();
+    }
     if let Some(backlog) = state.rows.last().and_then(|row| row.backlog) {
         result["tolerated"] = backlog.left.into();
         result["mended"] = backlog.mended.into();

@@ -54,6 +54,11 @@ pub fn written(awaited: &[Awaited]) -> (Vec<PathBuf>, Vec<String>) {
 }
 
 fn matching(pattern: &str, folder: &Path) -> BTreeMap<PathBuf, Stamp> {
+    paths_matching(pattern, folder).into_iter().filter_map(|file| Stamp::of(&file).map(|stamp| (file, stamp))).collect()
+}
+
+/// What a glob names from `folder`, whether or not git ignores it.
+pub fn paths_matching(pattern: &str, folder: &Path) -> Vec<PathBuf> {
     let first_wild = pattern.find(['*', '?']).map(|at| pattern[..at].rfind('/').map_or(0, |slash| slash + 1));
     let (plain, wild) = pattern.split_at(first_wild.unwrap_or(pattern.len()));
     let top = folder.join(plain);
@@ -65,8 +70,7 @@ fn matching(pattern: &str, folder: &Path) -> BTreeMap<PathBuf, Stamp> {
         let below = file.strip_prefix(&top).unwrap_or(file).to_string_lossy();
         wild.is_empty() || glob::matches(&format!("./{wild}"), &below)
     };
-    let files = walk.build().flatten().map(ignore::DirEntry::into_path).filter(fits);
-    files.filter_map(|file| Stamp::of(&file).map(|stamp| (file, stamp))).collect()
+    walk.build().flatten().map(ignore::DirEntry::into_path).filter(fits).collect()
 }
 
 impl Stamp {

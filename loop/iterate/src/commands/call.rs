@@ -4,6 +4,7 @@ use common::cli::{Args, Flag};
 use common::output::{self, Output};
 use common::{Exit, paths};
 
+use crate::engine::{Standing, no_loop};
 use crate::problem::Problem;
 
 pub const PROGRAM: &str = "backpressure";
@@ -44,6 +45,10 @@ impl Call {
             [id] if !self.args.has("id") => Ok(Some(id.to_string_lossy().into_owned())),
             [.., extra] => Err(format!("unexpected argument '{}'", extra.display())),
         }
+    }
+
+    pub fn standing(&self) -> Result<Standing, Problem> {
+        Standing::find(&self.here, self.id()?.as_deref())?.ok_or_else(no_loop)
     }
 
     pub fn print(&mut self, text: &str) {

@@ -1,7 +1,7 @@
 //! `backpressure init`.
 
 use common::cli::{Flag, Spec, Tool};
-use common::{Exit, state};
+use common::{Exit, state, text};
 
 use super::call::{Call, plainly};
 use crate::config::FILE_NAME;
@@ -16,7 +16,7 @@ const SPEC: Spec = Spec {
     usage: &["[--force]"],
     details: "Reads the manifests and the checkers' settings in this folder, or failing those the Makefile. It writes\n\
         a rule for each checker that the project has configured, and names what it left out. It runs none of them.\n\
-        It also names the agents that are on PATH, and starts none.",
+        It takes a plan that has open tasks, and names the agents that are on PATH, and starts none.",
     flags: &[&[Flag::switch("force", "Replace a backpressure.json that is there")]],
     examples: &["backpressure init && backpressure check"],
 };
@@ -34,12 +34,19 @@ fn init(call: &mut Call) -> Result<Exit, Problem> {
         let remedy = "write the file by hand, or give `run` and `check` a --gate CMD";
         return Err(format!("found no checks in {}; {remedy}{left_out}", detect::MANIFESTS).into());
     }
-    let config = serde_json::json!({ "rules": rules });
+    let (mut config, plans) = (serde_json::json!({ "rules": rules }), detect::plans::with_open_tasks(&call.here));
+    if let Some((plan, _)) = plans.first() {
+        config["plan"] = plan.as_str().into();
+    }
     state::write_atomically(&file, format!("{config:#}\n").as_bytes())
         .map_err(|error| format!("cannot write {}: {error}", file.display()))?;
     call.print(&format!("Wrote {FILE_NAME}:"));
     for rule in &rules {
         call.print(&format!("  {}: {}", rule.name, rule.command().map_or("", |check| &check.command)));
+    }
+    for (at, (plan, open)) in plans.iter().enumerate() {
+        let role = if at == 0 { "plan" } else { "another plan, for --plan" };
+        call.print(&format!("  {role}: {plan}, with {}", text::plural(*open, "open task")));
     }
     left_out.lines().skip(1).for_each(|line| call.print(line));
     call.print(&agents_on_offer());

@@ -4,7 +4,7 @@ use common::Exit;
 use common::cli::{Flag, Spec, Tool};
 
 use super::call::{Call, ID, plainly};
-use crate::engine::{Standing, no_loop};
+use crate::engine::Standing;
 use crate::problem::Problem;
 use crate::report::{handover, history};
 use crate::results;
@@ -37,7 +37,7 @@ const LOG_SPEC: Spec = Spec {
 };
 
 fn status(call: &mut Call) -> Result<Exit, Problem> {
-    let standing = find(call)?;
+    let standing = call.standing()?;
     let state = &standing.state;
     if call.args.has("json") {
         call.output.json(&results::status(&standing));
@@ -47,13 +47,17 @@ fn status(call: &mut Call) -> Result<Exit, Problem> {
     } else {
         call.print(&history::headline(state));
         let last_turn = state.rows.last().map(history::line);
-        last_turn.as_deref().into_iter().chain(results::unattended(&standing)).for_each(|line| call.print(line));
+        let so_far = history::so_far(state);
+        [last_turn.as_deref(), Some(&so_far), results::unattended(&standing)]
+            .into_iter()
+            .flatten()
+            .for_each(|line| call.print(line));
     }
     Ok(Exit::Pass)
 }
 
 fn log(call: &mut Call) -> Result<Exit, Problem> {
-    let Standing { state, folder, .. } = find(call)?;
+    let Standing { state, folder, .. } = call.standing()?;
     if call.args.has("json") {
         state.rows.iter().for_each(|row| call.output.json(row));
     } else {
@@ -62,8 +66,4 @@ fn log(call: &mut Call) -> Result<Exit, Problem> {
         call.print(&format!("{headline}\n{table}{allowed}Prompts and output: {}", folder.display()));
     }
     Ok(Exit::Pass)
-}
-
-fn find(call: &Call) -> Result<Standing, Problem> {
-    Standing::find(&call.here, call.id()?.as_deref())?.ok_or_else(no_loop)
 }

@@ -4,11 +4,13 @@ mod call;
 mod check;
 mod init;
 mod look;
+mod morning;
 mod reply;
 mod run;
 mod saved;
 mod steps;
 mod upkeep;
+mod words;
 
 use common::cli::Tool;
 
@@ -19,7 +21,11 @@ pub const COMMANDS: &[Tool] = &[
     run::RUN,
     look::STATUS,
     look::LOG,
+    morning::REPORT,
+    morning::DIFF,
     run::RESUME,
+    words::SAY,
+    words::PAUSE,
     upkeep::RESTORE,
     upkeep::CANCEL,
     upkeep::PRUNE,

@@ -6,8 +6,8 @@ use common::{Exit, output};
 use tamper::{Allowance, Level};
 
 use super::call::{Call, PROGRAM, plainly};
-use crate::config::{Runner, flags};
-use crate::engine::{Loop, Opening};
+use crate::config::{Runner, flags, night};
+use crate::engine::{Loop, Opening, own_agent};
 use crate::journal::{Driver, Entry};
 use crate::problem::Problem;
 use crate::report::history;
@@ -32,9 +32,10 @@ const RUN_SPEC: Spec = Spec {
         nothing is waited out, and is no turn.\n\n\
         Done means that every rule passes, nothing was tampered with, and the agent made the promise, if one is\n\
         set. Exits 0 when done, 3 when it stops for a human, and 2 on trouble.",
-    flags: &[flags::RULES, flags::LOOP, Level::FLAGS, flags::PROOF, flags::RUNNER, POLICY_FLAGS],
+    flags: &[flags::RULES, flags::LOOP, night::FLAGS, Level::FLAGS, flags::PROOF, flags::RUNNER, POLICY_FLAGS],
     examples: &[
         "backpressure run --gate 'make test' --prompt PROMPT.md --agent claude",
+        "backpressure run --plan PLAN.md --commit --agent claude",
         "backpressure run --max-cost 5 --agent claude --fallback-agent codex -- --model opus",
         "backpressure run -- ./my-agent --task {prompt_file}",
     ],
@@ -50,10 +51,17 @@ const RESUME_SPEC: Spec = Spec {
     flags: &[
         Level::FLAGS,
         flags::PROOF,
-        &[Flag::option("max-iterations", "N", "Give the agent this many more turns")],
+        &[
+            Flag::option("say", "TEXT", "Answer the agent; parked tasks get another go"),
+            Flag::option("max-iterations", "N", "Give the agent this many more turns"),
+            night::ON_DONE,
+        ],
         flags::RUNNER,
     ],
-    examples: &["backpressure resume --allow TEST_DELETED:tests/test_old_api.py"],
+    examples: &[
+        "backpressure resume --say 'Use euros'",
+        "backpressure resume --allow TEST_DELETED:tests/test_old_api.py",
+    ],
 };
 
 fn run(call: &mut Call) -> Result<Exit, Problem> {
@@ -76,6 +84,10 @@ fn resume(call: &mut Call) -> Result<Exit, Problem> {
     if more_iterations == Some(0) {
         return Err("--max-iterations must be 1 or more".to_owned().into());
     }
+    if args.text("say").is_some_and(|answer| answer.trim().is_empty()) {
+        return Err("--say needs a text".to_owned().into());
+    }
+    own_agent::refuse(&call.here, "resume")?;
     let _relay = output::relay();
     let mut open = Loop::open(&call.here, None)?;
     let state = open.state();
@@ -96,9 +108,27 @@ fn resume(call: &mut Call) -> Result<Exit, Problem> {
     let is_to_drive = state.driver == Driver::Runner || args.after_dashes.is_some() || args.has("agent");
     let has_agent = is_to_drive && (!runner.agent.is_empty() || agents.preset.is_some());
     let proof = Some(flags::with_proof_flags(state.settings.proof.clone(), args, &call.here)?);
-    open.record(Entry::Resumed { allow, more_iterations, runner, proof, agents: Some(agents) })?;
+    open.hear_answer(args.text("say"))?;
+    open.record(Entry::Resumed {
+        allow,
+        more_iterations,
+        runner,
+        proof,
+        agents: Some(agents),
+        on_done: args.text("on-done"),
+    })?;
     output::warn(PROGRAM, &history::headline(open.state()));
-    if has_agent { runner::drive(&mut open, true) } else { Ok(Exit::Pass) }
+    if has_agent {
+        return runner::drive(&mut open, true);
+    }
+    // The next task's base must be taken before its agent sets to work.
+    if open.state().night.is_some() {
+        open.go_on(&Control::default())?;
+        if open.state().status == Status::Running {
+            call.print(&open.prompt());
+        }
+    }
+    Ok(if open.state().status == Status::Escalated { Exit::Human } else { Exit::Pass })
 }
 
 pub(super) fn say_what_is_lacking(state: &State) {

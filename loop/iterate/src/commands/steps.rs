@@ -9,12 +9,13 @@ use tamper::Level;
 
 use super::call::{Call, ID, PROGRAM, call};
 use super::run;
-use crate::config::flags;
+use crate::config::{flags, night};
 use crate::engine::{Loop, Opening};
 use crate::journal::Driver;
 use crate::problem::Problem;
 use crate::results;
 use crate::rules::Control;
+use crate::state::Status;
 
 pub const START: Tool = Tool { spec: &START_SPEC, run: |args| step(args, start) };
 pub const VALIDATE: Tool = Tool { spec: &VALIDATE_SPEC, run: |args| step(args, validate) };
@@ -27,7 +28,7 @@ const START_SPEC: Spec = Spec {
     usage: &["[--gate CMD]... [--prompt FILE] [FLAG...]"],
     details: "Freezes the rules, the prompt and the tree, validates once, and prints the loop as JSON, with the\n\
         agent's first prompt. It takes the flags of `run`.",
-    flags: &[flags::RULES, flags::LOOP, Level::FLAGS, flags::PROOF, flags::RUNNER, POLICY_FLAGS],
+    flags: &[flags::RULES, flags::LOOP, night::FLAGS, Level::FLAGS, flags::PROOF, flags::RUNNER, POLICY_FLAGS],
     examples: &["backpressure start --gate 'make test' --promise DONE"],
 };
 
@@ -54,7 +55,7 @@ const COMPLETE_SPEC: Spec = Spec {
     name: "backpressure complete",
     summary: "close the open loop, if its work is done",
     usage: &["[--promise TEXT] [ID]"],
-    details: "Runs the rules again, and exits 1 unless they pass on the tree as it is now. In a loop with phases it\n\
+    details: "Runs the rules again, and exits 1 unless they pass on the tree as it is now. With phases or a plan it\n\
         closes the present one and opens the next; `state` in its JSON is `done` only after the last.",
     flags: &[&[
         Flag::option("promise", "TEXT", "The loop's promise, if it has one"),
@@ -99,5 +100,5 @@ fn complete(call: &mut Call) -> Result<Exit, Problem> {
     let promise = call.args.text("promise");
     open.complete(promise.as_deref(), call.args.text("work-product"), &Control::default())?;
     call.output.json(&results::completed(&open, promise.as_deref()));
-    Ok(Exit::Pass)
+    Ok(if open.state().status == Status::Escalated { Exit::Human } else { Exit::Pass })
 }

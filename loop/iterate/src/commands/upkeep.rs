@@ -6,7 +6,7 @@ use tree::Restored;
 
 use super::call::{Call, ID, plainly};
 use crate::engine;
-use crate::engine::Loop;
+use crate::engine::{Loop, own_agent};
 use crate::problem::Problem;
 use crate::report::{backlog, history};
 
@@ -53,6 +53,7 @@ const PRUNE_SPEC: Spec = Spec {
 };
 
 fn restore(call: &mut Call) -> Result<Exit, Problem> {
+    own_agent::refuse(&call.here, "restore")?;
     let (turn, id) = (call.args.text("turn"), call.id()?);
     let (what, Restored { saved_as, left, .. }) = match call.args.text("from") {
         Some(_) if turn.is_some() || id.is_some() => {
@@ -74,6 +75,7 @@ fn restore(call: &mut Call) -> Result<Exit, Problem> {
 
 fn cancel(call: &mut Call) -> Result<Exit, Problem> {
     call.args.refuse_operands()?;
+    own_agent::refuse(&call.here, "cancel")?;
     let outcome = engine::cancel(&call.here)?;
     call.print(&outcome);
     Ok(Exit::Pass)
@@ -81,6 +83,7 @@ fn cancel(call: &mut Call) -> Result<Exit, Problem> {
 
 fn prune(call: &mut Call) -> Result<Exit, Problem> {
     call.args.refuse_operands()?;
+    own_agent::refuse(&call.here, "prune")?;
     let removed = engine::prune(&call.here, call.args.count("keep")?.unwrap_or(1))?;
     call.print(&format!("Removed {}.", text::plural(removed.len(), "loop")));
     let removes = call.args.has("saves");

@@ -8,6 +8,7 @@ use gate_git::tamper::{Allowance, Level};
 use serde::{Deserialize, Deserializer};
 
 use super::agents::{Agents, Named};
+use super::night::Night;
 use super::proof::Proof;
 use super::rule::Rule;
 
@@ -20,11 +21,12 @@ pub struct ConfigFile {
     pub config: Config,
     pub proof: Proof,
     pub agents: Agents,
+    pub night: Night,
     /// The most old errors that may stay.
     pub target: Option<usize>,
 }
 
-/// All of it but its `Proof`, its `Agents` and its target.
+/// All of it but its `Proof`, its `Agents`, its `Night` and its target.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(from = "Written")]
 pub struct Config {
@@ -106,6 +108,10 @@ struct Written {
     max_wait: Option<Duration>,
     max_cost: Option<f64>,
     max_tokens: Option<u64>,
+    plan: Option<PathBuf>,
+    commit: bool,
+    setup: Option<String>,
+    on_done: Option<String>,
 }
 
 impl From<Written> for Config {
@@ -195,6 +201,12 @@ impl ConfigFile {
         };
         Ok(ConfigFile {
             agents: agents.checked().map_err(|problem| format!("{shown}: {problem}"))?,
+            night: Night {
+                plan: written.plan.clone(),
+                commit: written.commit,
+                setup: written.setup.clone(),
+                on_done: written.on_done.clone(),
+            },
             target: written.target,
             config: Config { root: root.to_owned(), file: Some(file.to_owned()), ..written.into() },
             proof,

@@ -57,7 +57,7 @@ pub const RUNNER: &[Flag] = &[
 
 /// The config with the flags of `RULES`.
 pub fn rules_config(args: &Args, here: &Path) -> Result<ConfigFile, String> {
-    let ConfigFile { mut config, proof, target, agents } = match args.path("config") {
+    let ConfigFile { mut config, proof, target, agents, night } = match args.path("config") {
         Some(_) if args.has("no-config") => return Err("give --config or --no-config, not both".to_owned()),
         Some(file) => ConfigFile::read(&here.join(file), here)?,
         None if args.has("no-config") => ConfigFile::empty(here),
@@ -76,12 +76,12 @@ pub fn rules_config(args: &Args, here: &Path) -> Result<ConfigFile, String> {
             config.rules.push(rule);
         }
     }
-    Ok(ConfigFile { config, proof, target, agents })
+    Ok(ConfigFile { config, proof, target, agents, night })
 }
 
 /// The config with all the flags of `run`.
 pub fn settings(args: &Args, here: &Path) -> Result<Settings, String> {
-    let ConfigFile { mut config, proof, target, agents } = rules_config(args, here)?;
+    let ConfigFile { mut config, proof, target, agents, night } = rules_config(args, here)?;
     let prompt = args.path("prompt").map(|file| if file == Path::new("-") { file } else { here.join(file) });
     config.prompt = prompt.or(config.prompt);
     if args.has("promise") {
@@ -92,7 +92,9 @@ pub fn settings(args: &Args, here: &Path) -> Result<Settings, String> {
     config.baseline |= args.has("baseline") || target.is_some();
     config.sleep |= args.has("sleep");
     config.allow.extend(Allowance::from_flags(args)?);
-    let settings = ConfigFile { config, proof: with_proof_flags(proof, args, here)?, target, agents }.freeze()?;
+    let night = night.with_flags(args, here, &config.root)?;
+    let settings =
+        ConfigFile { config, proof: with_proof_flags(proof, args, here)?, target, agents, night }.freeze()?;
     let runner = with_runner_flags(settings.runner, args, here, &settings.root)?;
     let agents = with_agent_flags(settings.agents, args)?;
     Ok(Settings { policy: Policy::with_flags(settings.policy, args)?, runner, agents, ..settings })

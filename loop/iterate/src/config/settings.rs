@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::agents::Agents;
 use super::file::{Config, ConfigFile, PhaseConfig};
+use super::night::Night;
 use super::proof::Proof;
 use super::rule::Rule;
 use super::watched::{self, Watched};
@@ -41,6 +42,8 @@ pub struct Settings {
     pub runner: Runner,
     #[serde(default)]
     pub agents: Agents,
+    #[serde(default)]
+    pub night: Night,
     pub(super) watched: Vec<Watched>,
 }
 
@@ -88,7 +91,11 @@ impl Settings {
 impl ConfigFile {
     pub fn freeze(self) -> Result<Settings, String> {
         let proof = self.proof.resolved(&self.config.root)?;
-        Ok(Settings { proof, target: self.target, agents: self.agents, ..self.config.freeze()? })
+        self.night.refuse_nonsense(!self.config.phases.is_empty(), self.target.is_some())?;
+        // In a plan, a task's mark takes the place of a promise.
+        let promises = if self.night.plan.is_some() { Vec::new() } else { self.config.promises };
+        let frozen = Config { promises, ..self.config }.freeze()?;
+        Ok(Settings { proof, target: self.target, agents: self.agents, night: self.night, ..frozen })
     }
 }
 
@@ -133,6 +140,7 @@ impl Config {
             allow: self.allow,
             proof: Proof::default(),
             agents: Agents::default(),
+            night: Night::default(),
         })
     }
 

@@ -8,7 +8,7 @@ use gate_tests::Ran;
 use super::evidence::Evidence;
 use super::open_loop::Loop;
 use super::work::Work;
-use super::{backlog, tolerance};
+use super::{backlog, night, tolerance};
 use crate::config::Rule;
 use crate::journal::{Backlog, Validation};
 use crate::problem::Problem;
@@ -36,6 +36,7 @@ impl Loop {
             state.last.is_some() && !delta::subtract_baseline(&state.ledger.start_errors, unknown, root).is_empty()
         };
         let mut outcomes = rules::run_all(&rules, bench, is_new)?;
+        night::set_gates_of_plan_aside(&state.settings, &mut outcomes);
 
         let baselines = backlog::baselines(state, &outcomes)?;
         let mut flaky = BTreeSet::new();

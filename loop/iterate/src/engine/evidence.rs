@@ -16,6 +16,7 @@ use super::open_loop::Loop;
 use super::{backlog, tolerance};
 use crate::config::{CommandCheck, Rule};
 use crate::rules::{self, Bench, Outcome};
+use crate::state::night::Night;
 use crate::state::{State, is_tampering};
 
 const FILE_NAME: &str = "tests.json";
@@ -120,6 +121,13 @@ impl<'a> Evidence<'a> {
         judging(state, state.phase).into_iter().filter_map(flipped_in).flatten().collect()
     }
 
+    pub fn passes_anew(&self, runs: &[Option<Ran>]) -> bool {
+        let state = &self.open.state;
+        let in_its_run =
+            |it: Judging| runs[it.at].as_ref().is_some_and(|ran| self.stored.memory.passes_anew(&it.name, ran));
+        judging(state, state.phase).into_iter().any(in_its_run)
+    }
+
     /// Whether the ignored files are as the last validation left them.
     pub fn has_agent_left_ignored_alone(&self) -> Result<bool, String> {
         self.stored.last_tested.map_or(Ok(false), |since| self.is_ignored_as_it_was(since..self.began, true))
@@ -175,8 +183,9 @@ impl<'a> Evidence<'a> {
         let proof = &state.settings.proof;
         options.allow.clone_from(&state.settings.allow);
         options.replay = proof.replay;
-        options.fail_first = proof.fail_first && is_the_end;
-        options.held_out = proof.held_out.clone().filter(|_| is_the_end);
+        let night = state.night.as_ref();
+        options.fail_first = proof.fail_first && is_the_end && !night.is_some_and(Night::is_taskless);
+        options.held_out = proof.held_out.clone().filter(|_| is_the_end && night.is_none_or(Night::is_at_last_task));
         options.known_errors = state.ledger.start_errors.clone();
         options.flaky.clone_from(&state.ledger.flaky);
         options.worked = self.stored.opened.map(|opened| opened..self.began);

@@ -2,19 +2,25 @@
 
 mod backlog;
 mod checking;
+mod cleared;
 mod evidence;
 mod fingerprint;
 mod honesty;
+pub(crate) mod inbox;
 mod log_file;
+mod night;
 mod open_loop;
 mod opening;
+pub(crate) mod own_agent;
 mod own_output;
+pub(crate) mod review;
 mod settling;
+mod setup;
 mod steps;
-mod task_list;
 mod tolerance;
 mod trees;
 mod upkeep;
+mod user_commands;
 mod validate;
 mod work;
 

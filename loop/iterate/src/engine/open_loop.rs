@@ -1,10 +1,8 @@
 //! A loop that this process has locked. Each of its steps is an entry in the journal before it is anything else.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
-use common::child::{self, Job};
-use common::{clock, input, output, text};
+use common::{clock, input};
 
 use super::trees::Trees;
 use crate::journal::{Entry, Home, Journal, Lock};
@@ -13,7 +11,6 @@ use crate::report::{feedback, handover};
 use crate::said;
 use crate::state::{State, Status};
 
-const ON_ESCALATE_LIMIT: Duration = Duration::from_secs(60);
 const HELD_OUT_SHOWN: usize = 50;
 
 pub struct Loop {
@@ -89,9 +86,12 @@ impl Loop {
     pub(crate) fn record(&mut self, entry: Entry) -> Result<(), Problem> {
         let (now, was_running) = (clock::now(), self.state.status == Status::Running);
         self.journal.append(now, &entry)?;
+        let is_news = was_running && !matches!(entry, Entry::Paused);
         self.state.apply(now, entry);
-        if was_running && self.state.status == Status::Escalated {
-            self.call_a_human();
+        match self.state.status {
+            Status::Escalated if is_news => self.call_a_human(),
+            Status::Done if is_news => self.announce_the_end(),
+            _ => {}
         }
         Ok(())
     }
@@ -99,25 +99,6 @@ impl Loop {
     pub(crate) fn keep_agent_text(&self, text: &str) -> Result<(), String> {
         let file = said::file(&self.state, &self.folder());
         std::fs::write(&file, text).map_err(|error| format!("cannot write {}: {error}", file.display()))
-    }
-
-    /// The escalation is already in the journal, so a failure here is only reported.
-    fn call_a_human(&self) {
-        let (handover, file) = (self.handover_in_private(), self.folder().join("handover.txt"));
-        if let Err(error) = std::fs::write(&file, &handover) {
-            output::warn("backpressure", &format!("cannot write {}: {error}", file.display()));
-        }
-        let Some(script) = &self.state.settings.runner.on_escalate else { return };
-        let mut command = child::shell(script);
-        command.current_dir(&self.state.settings.root).env("BACKPRESSURE_LOOP", &self.state.id);
-        command.env("BACKPRESSURE_HANDOVER", &file);
-        command.env("BACKPRESSURE_REASON", &*text::one_line(self.state.reason.as_deref().unwrap_or_default()));
-        let job = Job { input: handover.as_bytes(), merge_streams: true, ..Job::new(command, ON_ESCALATE_LIMIT) };
-        match job.run(|_, bytes| output::say(input::decode(bytes).trim_end())) {
-            Ok(ending) if ending.succeeded() => {}
-            Ok(ending) => output::warn("backpressure", &format!("the --on-escalate command {ending}")),
-            Err(error) => output::warn("backpressure", &format!("cannot run the --on-escalate command: {error}")),
-        }
     }
 
     pub(super) fn checks_log(&self, checkpoint: &str) -> PathBuf {

@@ -6,6 +6,7 @@ use common::{clock, output};
 use gate_git::Repo;
 use rebank_core::files::on_path;
 
+use super::night;
 use super::open_loop::Loop;
 use crate::config::Settings;
 use crate::journal::{self, Driver, Entry, Home, Journal, Lock, Start};
@@ -55,6 +56,7 @@ impl Loop {
             );
         }
         let home = Home::of(&settings.root)?;
+        night::check_start(&settings, &home)?;
         let lock = home.lock()?;
         let waiting = loop_to_replace(&settings, &opening)?;
         let elsewhere = home.repo.as_ref().map(|repo| repo.other_work()).transpose()?;

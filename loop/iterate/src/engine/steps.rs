@@ -6,6 +6,7 @@ use super::backlog;
 use super::open_loop::Loop;
 use super::validate::Measured;
 use super::work::Work;
+use crate::journal::night::Step;
 use crate::journal::{Entry, Occasion, Validation, Verdict};
 use crate::judge;
 use crate::problem::Problem;
@@ -23,14 +24,13 @@ impl Loop {
         self.ensure_running(control)?;
         let declared = promise::find(agent_text, &self.prompt());
         self.keep_agent_text(agent_text)?;
-        self.validate_as(Occasion::Turn, declared, control)
+        self.validate_as(Occasion::Turn, declared, control)?;
+        if self.is_complete() { Ok(()) } else { self.go_on(control) }
     }
 
     /// If the last validation found the phase done, records that, and opens the next phase if there is one.
     pub fn settle(&mut self, control: &Control) -> Result<(), Problem> {
-        if self.state.status != Status::Running
-            || self.state.last.as_ref().is_none_or(|it| it.verdict != Verdict::Complete)
-        {
+        if self.state.status != Status::Running || !self.is_complete() {
             return Ok(());
         }
         let promise = self.state.declared.among(&self.state.promises).map(str::to_owned);
@@ -62,17 +62,33 @@ impl Loop {
         }
         self.validate_as(Occasion::Recheck, declared, control)?;
         self.refuse_unless_running()?;
-        match &self.state.last {
-            Some(Validation { verdict: Verdict::Complete, .. }) => self.close_phase(given, work_product, control),
-            last => {
-                let errors: Vec<_> = last.iter().flat_map(Validation::errors).collect();
-                let first = errors.first().map(|first| describe(first)).unwrap_or_default();
-                Err(Problem::NotDone(format!(
-                    "not complete: the rules fail with {}: {first}",
-                    text::plural(errors.len(), "error")
-                )))
-            }
+        if self.is_complete() {
+            return self.close_phase(given, work_product, control);
         }
+        let errors: Vec<_> = self.state.last.iter().flat_map(Validation::errors).collect();
+        let why = match errors.first() {
+            None if self.state.night.is_some() => "the task is not marked done".to_owned(),
+            first => format!(
+                "the rules fail with {}: {}",
+                text::plural(errors.len(), "error"),
+                first.map(|first| describe(first)).unwrap_or_default()
+            ),
+        };
+        let parked = if self.state.is_phase_open { "" } else { "; the task is parked, and `validate` gives the next" };
+        self.ensure_running(control)?;
+        Err(Problem::NotDone(format!("not complete: {why}{parked}")))
+    }
+
+    pub(super) fn is_complete(&self) -> bool {
+        self.state.last.as_ref().is_some_and(|last| last.verdict == Verdict::Complete)
+    }
+
+    /// Readies the agent's next prompt: opens the next phase or task if the last is over, and hears the human.
+    pub(crate) fn go_on(&mut self, control: &Control) -> Result<(), Problem> {
+        if self.state.status == Status::Running && !self.state.is_phase_open {
+            self.open_phase(control)?;
+        }
+        self.listen()
     }
 
     /// Judges the tree with the agent's last text, and these of its promises. The phase must be open.
@@ -126,19 +142,23 @@ impl Loop {
         work_product: Option<String>,
         control: &Control,
     ) -> Result<(), Problem> {
-        self.record(Entry::Completed { promise, work_product })?;
-        if self.state.status == Status::Running { self.open_phase(control) } else { Ok(()) }
+        let is_night = self.state.night.is_some();
+        self.record(if is_night { Entry::Night(Step::Accepted) } else { Entry::Completed { promise, work_product } })?;
+        self.go_on(control)
     }
 
     pub(super) fn open_phase(&mut self, control: &Control) -> Result<(), Problem> {
+        self.turn_to_next_task()?;
+        if self.state.status != Status::Running {
+            return Ok(());
+        }
         let measured = self.measure(Occasion::Opening, "", Declared::default(), control)?;
         let blindness = measured.validation.errors().find(|record| record.severity == Severity::FatalTool);
-        if let Some(record) = blindness.filter(|_| self.state.last.is_none()) {
-            return Err(format!("a rule cannot run at the start: {}", describe(record)).into());
-        }
-        match backlog::refusal(&measured.validation).filter(|_| self.state.last.is_none()) {
-            Some(refusal) => Err(refusal.into()),
-            None => self.record_measured(measured),
+        let blindness = blindness.map(|record| format!("a rule cannot run at the start: {}", describe(record)));
+        match blindness.or_else(|| backlog::refusal(&measured.validation)).filter(|_| self.state.last.is_none()) {
+            Some(refusal) if self.state.rows.is_empty() => Err(refusal.into()),
+            Some(refusal) => self.escalate(&refusal),
+            None => self.record_measured(measured).and_then(|()| self.end_if_no_task_is_left(control)),
         }
     }
 

@@ -64,9 +64,17 @@ impl Trees {
         self.git.as_ref().map_or(Ok(()), |(_, checkpoints)| checkpoints.keep(tree, name))
     }
 
-    pub fn restore(&self, name: &str, tree: &str) -> Result<Restored, String> {
+    /// `spared` are files of the project that stay as they are.
+    pub fn restore_but(&self, name: &str, tree: &str, spared: &[String]) -> Result<Restored, String> {
         let (_, checkpoints) = self.git.as_ref().ok_or(NOTHING_KEPT)?;
-        checkpoints.restore(name, tree).map_err(|error| error.to_string())
+        let from_top = |file: &String| paths::normalize(&self.prefix.join(file)).to_string_lossy().into_owned();
+        checkpoints
+            .restore_but(name, tree, &spared.iter().map(from_top).collect::<Vec<_>>())
+            .map_err(|error| error.to_string())
+    }
+
+    pub fn repo(&self) -> Result<&Repo, String> {
+        Ok(&self.git.as_ref().ok_or(NOTHING_KEPT)?.0)
     }
 
     pub fn project(&self) -> Option<Project<'_>> {

@@ -23,12 +23,17 @@ impl Loop {
         let state = &self.state;
         let row = match checkpoint {
             Some(name) => state.rows.iter().find(|row| row.checkpoint == name),
+            None if state.night.is_some() && state.best().is_none() => {
+                return Err("no task is at work, so there is no attempt to return to; --turn names any turn"
+                    .to_owned()
+                    .into());
+            }
             None => state.best(),
         };
         let missing =
             || format!("loop {} has no turn {}; see `backpressure log`", state.id, checkpoint.unwrap_or("yet"));
         let row = row.ok_or_else(missing)?.clone();
-        let restored = self.trees.restore(&row.checkpoint, &row.tree)?;
+        let restored = self.trees.restore_but(&row.checkpoint, &row.tree, &[])?;
         let saved_as = restored.saved_as.rsplit('/').next().unwrap_or_default().to_owned();
         let recorded = self.record(Entry::Restored { checkpoint: row.checkpoint.clone(), saved_as });
         recorded.map_err(|problem| format!("{problem}; the tree as it was is saved as {}", restored.saved_as))?;

@@ -59,10 +59,11 @@ impl Loop {
     ) -> Result<Measured, Problem> {
         let (state, trees, started) = (&self.state, &self.trees, Instant::now());
         let checkpoint = self.checkpoint_name(occasion);
-        let (found, evidence) = (trees.snapshot()?, Evidence::of(self)?);
         let mut log = LogFile::append_to(self.checks_log(&checkpoint));
         let mut bench =
             Bench { root: &state.settings.root, agent_text: Some(agent_text), copy: None, control, log: &mut log };
+        let failed_setup = self.set_up(&mut bench)?;
+        let (found, evidence) = (trees.snapshot()?, Evidence::of(self)?);
         let mut settling = Settling::new(&state.settings);
         let Run { checked, suspected, given, left } =
             self.run_until_settled(occasion, (&found, &checkpoint), &evidence, &mut settling, &mut bench)?;
@@ -84,16 +85,20 @@ impl Loop {
             findings.records = suspected;
         }
         findings.records.retain(|record| !work.is_about_own_output(record));
+        self.drop_cleared_tasks(&mut findings.records)?;
+        findings.records.extend(failed_setup);
         findings.check_suppressions(state, trees, &tree, every_rule_passed)?;
         findings.add(trees.unseen(&state.settings.allow), &[]);
         findings.add(settling.findings, &state.settings.allow);
         if occasion != Occasion::Opening {
             findings.add(work.absence(&left, every_rule_passed)?, &state.settings.allow);
         }
+        let is_task_open = self.judge_plan(&mut findings)?;
 
         if control.cancel.is_cancelled() {
             return Err(Problem::Interrupted);
         }
+        let passes_anew = evidence.passes_anew(&runs);
         evidence.keep(if state.last.is_some() { &tree } else { &left }, &runs, &findings.records, is_settled)?;
         self.keep_held_out(&held_out)?;
 
@@ -109,6 +114,8 @@ impl Loop {
             backlog,
             every_rule_passed,
             is_new_tree: every_rule_passed && work.is_new(&tree),
+            passes_anew,
+            is_task_open,
             declared: &declared,
             agent_text,
             now: clock::now(),
@@ -184,7 +191,9 @@ impl Loop {
     fn keep_trees(&self, checkpoint: &str, found: &str, given: String, left: &str) -> Result<String, String> {
         if self.state.last.is_none() {
             if found != left {
-                self.trees.keep(found, "before-rules")?;
+                if self.state.rows.is_empty() {
+                    self.trees.keep(found, "before-rules")?;
+                }
                 self.trees.keep(left, &format!("{checkpoint}.after-rules"))?;
             }
             return Ok(found.to_owned());

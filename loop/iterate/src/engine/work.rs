@@ -8,12 +8,14 @@ use common::{Record, Severity, paths};
 use tamper::code::{NO_CHANGE, WORK_ELSEWHERE};
 use tree::{FileChange, Place};
 
+use super::night;
 use super::open_loop::Loop;
 use super::own_output::OwnOutput;
 use super::settling::is_source;
-use super::task_list;
 use crate::journal::Home;
 
+/// What agents that work through a plan are often told to write to in every turn.
+const NOTES: &str = "progress.txt";
 const FILES_NAMED: usize = 5;
 /// How many earlier trees are compared file by file, so that a turn's cost does not grow with the loop.
 const TREES_RECALLED: usize = 4;
@@ -33,6 +35,17 @@ impl<'a> Work<'a> {
     pub fn without_own_output(&self, mut files: Vec<String>) -> Vec<String> {
         files.retain(|file| !self.is_own_output(file));
         files
+    }
+
+    pub fn is_work(&self, file: &str) -> bool {
+        !self.not_work.contains(file) && !self.is_own_output(file)
+    }
+
+    /// Those files of our own output that are not as they were in this tree.
+    pub fn own_output_since(&self, tree: &str) -> Result<Vec<String>, String> {
+        let mut files = self.open.trees.differing(tree, &self.open.trees.snapshot()?).unwrap_or_default();
+        files.retain(|file| self.is_own_output(file));
+        Ok(files)
     }
 
     /// Whether nothing differs but our own output. An edit of the rules' output counts: a test may read it.
@@ -90,7 +103,7 @@ impl<'a> Work<'a> {
 
     fn between(&self, from: &str, to: &str) -> Option<Vec<String>> {
         let mut files = self.open.trees.differing(from, to)?;
-        files.retain(|file| !self.not_work.contains(file) && !self.is_own_output(file));
+        files.retain(|file| self.is_work(file));
         Some(files)
     }
 
@@ -100,10 +113,15 @@ impl<'a> Work<'a> {
     }
 
     fn are_task_lists(&self, (from, to): (&str, &str), files: &[String]) -> Result<bool, String> {
-        let is_all_prose = files.iter().all(|file| tamper::kinds::is_prose(file));
-        let Some(repo) = self.open.home.repo.as_ref().filter(|_| is_all_prose) else { return Ok(false) };
+        let state = &self.open.state;
+        let plan = state.night.as_ref().map(|_| night::name_of_plan(&state.settings));
+        let files: Vec<&String> =
+            files.iter().filter(|&file| Some(file) != plan.as_ref() && tamper::kinds::name(file) != NOTES).collect();
+        let may_be_lists = files.iter().all(|file| tamper::plans::is_list(file));
+        let Some(repo) = self.open.home.repo.as_ref().filter(|_| may_be_lists) else { return Ok(false) };
         let is_upkeep = |change: &FileChange| {
-            task_list::is_upkeep(
+            tamper::plans::is_upkeep(
+                &change.path,
                 change.before.as_deref().unwrap_or_default(),
                 change.after.as_deref().unwrap_or_default(),
             )

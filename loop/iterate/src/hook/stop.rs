@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::host::{Host, Reply};
 use super::payload::Payload;
 use super::{install, message, reason};
+use crate::engine::own_agent::INSIDE_RUN;
 use crate::engine::{Loop, Standing};
 use crate::journal::Driver;
 use crate::problem::Problem;
 use crate::report::history;
 use crate::rules::{Control, describe};
-use crate::runner::INSIDE_RUN;
 use crate::state::{CLAIM, State, Status};
 
 /// The note that holds a `Memory`.

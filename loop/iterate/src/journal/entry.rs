@@ -10,6 +10,7 @@ use gate_git::Allowance;
 use rebank_core::TestCount;
 use serde::{Deserialize, Serialize};
 
+use super::night::Step;
 use crate::config::{Agents, Proof, Runner, Settings};
 use crate::promise::Declared;
 use crate::rules::Known;
@@ -57,7 +58,20 @@ pub enum Entry {
         proof: Option<Proof>,
         #[serde(default)]
         agents: Option<Agents>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        on_done: Option<String>,
     },
+    Night(Step),
+    /// A human's word for the next turn.
+    Said {
+        text: String,
+    },
+    /// A human's answer to the questions that are open.
+    Answered {
+        text: String,
+    },
+    /// A human asked for a stop.
+    Paused,
     Cancelled {
         reason: String,
     },

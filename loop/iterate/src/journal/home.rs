@@ -2,6 +2,7 @@
 //! state directory. Each loop is a folder named by its id, which starts with its number.
 
 use std::fs::{self, File, TryLockError};
+use std::io::Write;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -96,7 +97,11 @@ impl Home {
         let started = Instant::now();
         loop {
             match file.try_lock() {
-                Ok(()) => return Ok(Lock(file)),
+                Ok(()) => {
+                    // Only `holder` reads it, so the lock stands without.
+                    let _ = file.set_len(0).and_then(|()| write!(&file, "{}", std::process::id()));
+                    return Ok(Lock(file));
+                }
                 Err(TryLockError::Error(error)) => return Err(cannot_lock(error)),
                 Err(TryLockError::WouldBlock) if started.elapsed() < patience => {
                     std::thread::sleep(Duration::from_millis(20));
@@ -113,6 +118,11 @@ impl Home {
     pub fn is_busy(&self) -> bool {
         let lock = File::open(self.folder.join("lock"));
         lock.is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+
+    /// The process that has the lock.
+    pub fn holder(&self) -> Option<u32> {
+        fs::read_to_string(self.folder.join("lock")).ok().filter(|_| self.is_busy())?.parse().ok()
     }
 
     /// Loops that began beside a read-only git directory stay there, and those that began in it are never shed.

@@ -4,6 +4,7 @@
 
 mod entry;
 mod home;
+pub mod night;
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};

@@ -7,8 +7,8 @@ use brief::TextOptions;
 use common::{Record, Severity, text};
 use delta::Trend;
 
-use super::{backlog, history};
-use crate::journal::{Occasion, Validation};
+use super::{backlog, history, task};
+use crate::journal::{Occasion, Validation, Verdict};
 use crate::promise::{self, BLOCKED, ESCALATE};
 use crate::state::{Row, State, is_tampering};
 
@@ -22,11 +22,16 @@ const RULES_NAMED: usize = 8;
 
 pub fn task(state: &State) -> &str {
     let prompt = &state.current_phase().prompt;
-    if prompt.is_empty() { "Make this project's checks pass." } else { prompt }
+    match state.night.as_ref().and_then(|night| night.task()) {
+        _ if !prompt.is_empty() => prompt,
+        Some(_) => "You are working through this project's plan, one task at a time.",
+        None => "Make this project's checks pass.",
+    }
 }
 
 pub fn text(state: &State, checks_log: Option<&Path>) -> String {
-    let mut parts = vec![heading(state)];
+    let mut parts: Vec<String> =
+        [task::of_plan(state), task::talk(state), Some(heading(state))].into_iter().flatten().collect();
     if let Some(last) = &state.last {
         parts.extend(findings(state, last));
         parts.extend(
@@ -113,6 +118,9 @@ fn lead(state: &State, last: &Validation, syntax_alone: bool) -> String {
         _ if last.passed() && last.occasion == Occasion::Opening => {
             "The checks pass now. Do the task, and keep them so.".into()
         }
+        _ if last.passed() && state.night.is_some() && last.verdict != Verdict::Complete => {
+            "The checks pass, but the task is not yet marked done. Finish it, then mark it.".to_owned()
+        }
         _ if last.passed() => "The checks pass. Finish whatever is left of the task.".to_owned(),
         Trend::Blind => {
             "A check could not run, so nothing is known about the work. Make it run again first.".to_owned()
@@ -148,7 +156,7 @@ fn rule_list(state: &State, last: &Validation) -> String {
 }
 
 fn tried(state: &State) -> Option<String> {
-    let of_phase = state.rows.iter().rev().take_while(|row| row.phase == state.phase);
+    let of_phase = state.stretch().rev().take_while(|row| row.phase == state.phase);
     let turns: Vec<&Row> = of_phase.filter(|row| row.occasion == Occasion::Turn).take(TURNS_TOLD).collect();
     let line = |row: &&Row| {
         let changed = text::one_line(row.changed.as_deref().unwrap_or("nothing"));

@@ -74,7 +74,7 @@ pub fn table(state: &State, most: usize) -> String {
 }
 
 /// The errors that count, and those that are tolerated.
-fn height(row: &Row) -> usize {
+pub fn height(row: &Row) -> usize {
     row.errors + row.backlog.map_or(0, |backlog| backlog.left.saturating_sub(backlog.owed))
 }
 
@@ -82,13 +82,26 @@ fn height(row: &Row) -> usize {
 pub fn headline(state: &State) -> String {
     let phase = state.current_phase().name.as_ref().map(|name| format!(", phase '{name}'")).unwrap_or_default();
     let reason = state.reason.as_ref().map(|reason| format!(": {}", text::one_line(reason))).unwrap_or_default();
-    format!(
-        "loop {} is {} at turn {} of {}{phase}{reason}",
-        state.id,
-        state.status.as_str(),
-        state.iteration,
-        state.cap()
-    )
+    // In a night the cap is one task's.
+    let cap = if state.night.is_some() { String::new() } else { format!(" of {}", state.cap()) };
+    format!("loop {} is {} at turn {}{cap}{phase}{reason}", state.id, state.status.as_str(), state.iteration)
+}
+
+/// `39 turns, 2h 10m, $16.38`.
+pub fn totals(state: &State) -> String {
+    let cost = state.cost.map(|cost| format!(", {}", dollars(cost))).unwrap_or_default();
+    format!("{}, {}{cost}", text::plural(state.turns_taken() as usize, "turn"), seconds(state.seconds))
+}
+
+/// The totals, and in a night how the tasks stand.
+pub fn so_far(state: &State) -> String {
+    let tasks = state.night.as_ref().and_then(|night| {
+        let (accepted, parked) = (night.accepted().count(), night.parked().count());
+        let open = night.listing.as_ref()?.open.saturating_sub(parked);
+        let current = night.task().map(|task| format!("; at work: {}", text::cut(&text::one_line(&task.title), 100)));
+        Some(format!("\nTasks: {accepted} accepted, {parked} parked, {open} open{}", current.unwrap_or_default()))
+    });
+    format!("In all: {}{}", totals(state), tasks.unwrap_or_default())
 }
 
 /// A line for each level that is set, and for a replay that is off. An agent can run `resume` too, so they are on show.

@@ -4,3 +4,5 @@ pub mod backlog;
 pub mod feedback;
 pub mod handover;
 pub mod history;
+pub mod morning;
+pub mod task;

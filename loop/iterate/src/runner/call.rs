@@ -10,14 +10,12 @@ use common::{clock, text};
 use super::agents::Agent;
 use super::session::{Runner, say};
 use crate::engine::LogFile;
+use crate::engine::own_agent::INSIDE_RUN;
 use crate::journal::{Entry, Turn};
 use crate::problem::Problem;
 use crate::promise::Declared;
 use crate::said;
 use crate::state::State;
-
-/// Set for the agent, to the loop's id. A Stop hook that sees it lets go.
-pub const INSIDE_RUN: &str = "BACKPRESSURE_RUN";
 
 impl Runner<'_> {
     /// The trouble, if it was no turn.
@@ -56,6 +54,8 @@ impl Runner<'_> {
         let mut launch = agent.launch(prompt, prompt_file);
         launch.command.current_dir(state.settings.root.join(&runner.folder));
         launch.command.env(INSIDE_RUN, &state.id).env("BACKPRESSURE_ITERATION", state.iteration.to_string());
+        let task = state.night.as_ref().and_then(|night| night.task());
+        launch.command.envs(task.map(|task| ("BACKPRESSURE_TASK", text::cut(&task.title, 4000).replace('\0', ""))));
         let left = state.seconds_left(clock::now()).map_or(runner.turn_timeout, |left| left.min(runner.turn_timeout));
         let length = |seconds: f64| Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX);
         let idle = state.settings.agents.idle_timeout.map(length);

@@ -3,6 +3,7 @@
 
 mod agents;
 mod call;
+mod news;
 mod session;
 mod turn;
 
@@ -10,18 +11,14 @@ use std::collections::{HashMap, HashSet};
 use std::sync::mpsc;
 
 use common::child::Cancel;
-use common::{Exit, Record, output, signals, text};
+use common::{Exit, output, signals};
 
 use crate::engine::{CANCEL_REQUEST, Loop};
 use crate::journal::{Occasion, Verdict};
 use crate::problem::Problem;
-use crate::report::history;
-use crate::rules::{Control, describe};
+use crate::rules::Control;
 use crate::state::Status;
-pub use call::INSIDE_RUN;
-use session::{POLL, Runner, say};
-
-const REMARKS_SHOWN: usize = 5;
+use session::{POLL, Runner};
 
 /// `resumed` says that the tree may have changed since the last validation.
 pub fn drive(open: &mut Loop, resumed: bool) -> Result<Exit, Problem> {
@@ -30,6 +27,8 @@ pub fn drive(open: &mut Loop, resumed: bool) -> Result<Exit, Problem> {
     let _ = std::fs::remove_file(&request);
     let mut runner = Runner {
         shown: if resumed { open.state().rows.len() } else { 0 },
+        tasks_over: open.state().night.as_ref().map_or(0, |night| night.over()),
+        task_shown: 0,
         remarks: Vec::new(),
         said: HashSet::new(),
         out: HashMap::new(),
@@ -86,7 +85,12 @@ impl Runner<'_> {
                         self.open.next(None)?;
                     }
                 }
-                _ => self.take_turn()?,
+                _ => {
+                    self.open.listen()?;
+                    if self.open.state().status == Status::Running {
+                        self.take_turn()?;
+                    }
+                }
             }
         }
     }
@@ -94,35 +98,5 @@ impl Runner<'_> {
     fn validate(&mut self, occasion: Occasion) -> Result<(), Problem> {
         let declared = self.open.state().declared.clone();
         self.open.validate_as(occasion, declared, &self.control)
-    }
-
-    /// A line for each new validation, and under it what a person would not want to miss.
-    fn show_news(&mut self) {
-        let state = self.open.state();
-        for row in state.rows.iter().skip(self.shown) {
-            let phase = state.settings.phases[row.phase].name.as_ref().map(|name| format!("phase {name}, "));
-            say(&format!("{}{}", phase.unwrap_or_default(), history::line(row)));
-        }
-        let is_news = std::mem::replace(&mut self.shown, state.rows.len()) < state.rows.len();
-        let Some(last) = state.last.as_ref().filter(|_| is_news) else { return };
-        let remarks = last.records().iter().filter(|record| crate::remarks::is_remark(record));
-        let remarks: Vec<Record> = remarks.cloned().collect();
-        for remark in remarks.iter().filter(|remark| !self.remarks.contains(remark)).take(REMARKS_SHOWN) {
-            let level = if remark.is_error() { "refused" } else { "warning" };
-            say(&format!("  {level}: [{}] {}", remark.code.as_deref().unwrap_or_default(), describe(remark)));
-        }
-        self.remarks = remarks;
-        if last.declared.among(&state.promises).is_some() && !last.passed() {
-            say("  the agent promised, but the checks fail");
-        }
-    }
-
-    fn conclude(&self) -> Exit {
-        let state = self.open.state();
-        let cost = state.cost.map(|cost| format!(", {}", history::dollars(cost))).unwrap_or_default();
-        let caveat = history::caveat(state);
-        let turns = text::plural(state.turns_taken() as usize, "turn");
-        say(&format!("done after {turns}, {}{cost}{caveat}", history::seconds(state.seconds)));
-        Exit::Pass
     }
 }

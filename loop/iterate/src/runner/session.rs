@@ -19,6 +19,9 @@ pub struct Runner<'a> {
     pub control: Control<'a>,
     /// How many of the loop's rows the person has seen.
     pub shown: usize,
+    /// The same for the attempts at tasks that are over, and for those that have begun.
+    pub tasks_over: usize,
+    pub task_shown: usize,
     /// The findings and warnings last shown, so that each is said once.
     pub remarks: Vec<Record>,
     /// The same for other news.

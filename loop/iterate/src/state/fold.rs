@@ -26,6 +26,7 @@ impl State {
             Entry::Advanced { .. } => self.advance(),
             Entry::Waited { seconds, .. } => self.seconds += seconds,
             Entry::Completed { .. } if self.phase + 1 < self.settings.phases.len() => self.begin_next_phase(),
+            Entry::Completed { .. } if self.night.is_some() => self.end_night(),
             Entry::Completed { .. } => {
                 let tolerates = self.tolerated() > 0;
                 self.stop(
@@ -35,7 +36,11 @@ impl State {
             }
             Entry::Escalated { reason } => self.stop(Status::Escalated, reason),
             Entry::Cancelled { reason } => self.stop(Status::Cancelled, reason),
-            Entry::Resumed { allow, more_iterations, runner, proof, agents } => {
+            Entry::Resumed { allow, more_iterations, runner, proof, agents, on_done } => {
+                self.settings.night.on_done = on_done.or(self.settings.night.on_done.take());
+                if let Some(night) = &mut self.night {
+                    (night.parked_in_a_row, night.most_attempts) = (0, None);
+                }
                 if let Some(agents) = agents {
                     self.settings.agents = agents;
                 }
@@ -46,6 +51,10 @@ impl State {
                 self.notes.remove(CLAIM);
                 self.grant(at, more_iterations, runner);
             }
+            Entry::Night(step) => self.take_step(step),
+            Entry::Said { text } => self.talk.words.push((self.turns_taken().saturating_add(1), text)),
+            Entry::Answered { text } => self.talk.answer(text),
+            Entry::Paused => self.stop(Status::Escalated, "paused by hand".to_owned()),
             Entry::Noted { key, value } => drop(self.notes.insert(key, value)),
         }
     }
@@ -70,7 +79,10 @@ impl State {
         if self.is_phase_open && self.rows.last().is_some_and(|last| last.backlog.is_some()) {
             row.new += back;
         }
-        self.rows.push(row);
+        let Usage { cost, tokens } = std::mem::take(&mut self.usage_since_row);
+        let attempt = self.night.as_ref().and_then(|night| night.attempts.len().checked_sub(1));
+        self.rows.push(Row { cost, tokens, attempt, ..row });
+        self.first_tree.get_or_insert_with(|| validation.tree_after.clone());
         self.new_errors = comparison.new;
         self.ledger.enter(&validation, &self.new_errors);
         self.history.remember(validation.attempt.clone());
@@ -86,32 +98,44 @@ impl State {
         self.repeats += u32::from(self.is_judged && validation.occasion == Occasion::Turn);
         self.is_judged |= validation.occasion == Occasion::Turn;
         // Rules that pass before any work is done prove nothing about the task.
-        if validation.occasion == Occasion::Opening && validation.passed() && self.promises.is_empty() {
+        let is_end_unmarked = self.promises.is_empty() && self.night.is_none();
+        if validation.occasion == Occasion::Opening && validation.passed() && is_end_unmarked {
             self.promises.push(promise::DEFAULT.to_owned());
         }
         self.is_phase_open = true;
         if let Verdict::Escalate { reason } = &validation.verdict {
-            self.stop(Status::Escalated, reason.clone());
+            if let Some(question) = validation.declared.way_out().and(validation.declared.reason.clone()) {
+                let task = self.night.as_ref().and_then(|night| night.task());
+                self.talk.ask(task.map(|task| task.title.clone()), question);
+            }
+            if !self.parks(&validation, reason) {
+                self.stop(Status::Escalated, reason.clone());
+            }
         }
         self.last = Some(validation);
     }
 
-    fn advance(&mut self) {
+    pub(super) fn advance(&mut self) {
         self.iteration = self.iteration.saturating_add(1);
         (self.is_judged, self.unjudged_turn) = (false, None);
     }
 
     fn begin_next_phase(&mut self) {
         self.phase += 1;
-        self.phase_cap = self.turns_begun().saturating_add(self.current_phase().max_iterations);
-        self.promises = self.current_phase().promises.clone();
         self.advance();
+        self.begin_stretch();
+    }
+
+    /// For a phase or a task.
+    pub(super) fn begin_stretch(&mut self) {
+        self.phase_cap = self.turns_used(Occasion::Recheck).saturating_add(self.current_phase().max_iterations);
+        self.promises = self.current_phase().promises.clone();
         self.phase_began = self.iteration;
         (self.is_phase_open, self.declared) = (false, Declared::default());
         (self.history, self.attempt_turns) = (History::default(), Vec::new());
     }
 
-    fn stop(&mut self, status: Status, reason: String) {
+    pub(super) fn stop(&mut self, status: Status, reason: String) {
         (self.status, self.reason) = (status, Some(reason));
     }
 }

@@ -39,6 +39,11 @@ impl Ledger {
         self.baselines.get(rule)?.as_ref()
     }
 
+    /// What is known of the project stays, and what the last task was held to goes.
+    pub(super) fn for_next_task(self) -> Ledger {
+        Ledger { flaky: self.flaky, not_work: self.not_work, ..Ledger::default() }
+    }
+
     /// `new` are those of its errors that the validation before it lacked.
     pub(super) fn enter(&mut self, validation: &Validation, new: &[Record]) {
         let is_start = self.start_tree.is_none();

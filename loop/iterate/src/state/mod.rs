@@ -3,8 +3,11 @@
 mod budgets;
 mod fold;
 mod ledger;
+pub mod night;
+mod night_fold;
 mod present;
 mod row;
+pub mod talk;
 
 pub(crate) use ledger::is_tampering;
 pub(crate) use present::CLAIM;

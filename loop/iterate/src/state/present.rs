@@ -8,7 +8,9 @@ use delta::History;
 use serde::Serialize;
 
 use super::ledger::Ledger;
+use super::night::{Night, Stage};
 use super::row::Row;
+use super::talk::Talk;
 use crate::config::{Phase, Settings};
 use crate::journal::{Driver, Occasion, Start, Turn, Validation};
 use crate::promise::Declared;
@@ -80,6 +82,13 @@ pub struct State {
     pub(crate) trees_seen: HashSet<String>,
     pub(crate) elsewhere: Option<BTreeMap<String, String>>,
     pub(crate) ledger: Ledger,
+    /// With a plan.
+    pub(crate) night: Option<Night>,
+    pub(crate) talk: Talk,
+    /// The tree that the loop's first validation left. In a night, `start_tree` is the present task's.
+    pub(crate) first_tree: Option<String>,
+    /// How many rows there were when the present task was handed out.
+    pub(super) rows_before_task: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -110,9 +119,16 @@ impl State {
         &self.settings.phases[self.phase]
     }
 
-    /// The attempt of this phase that is nearest to done; of equals, the latest.
+    /// The attempt of this phase that is nearest to done; of equals, the latest. In a night it is one at the task in hand,
+    /// since an earlier one lacks the tasks accepted after it.
     pub fn best(&self) -> Option<&Row> {
-        self.rows.iter().rev().take_while(|row| row.phase == self.phase).min_by_key(|row| row.rank)
+        let is_at_work = self.night.as_ref().is_none_or(|night| night.stage == Stage::Working);
+        self.stretch().rev().take_while(|row| is_at_work && row.phase == self.phase).min_by_key(|row| row.rank)
+    }
+
+    /// The rows of the task that was last handed out, or without a plan all of them.
+    pub(crate) fn stretch(&self) -> std::slice::Iter<'_, Row> {
+        self.rows[self.rows_before_task..].iter()
     }
 
     /// The tree that the agent's work is measured from: the one that the first run of the rules left.
@@ -159,6 +175,10 @@ impl State {
             new_errors: Vec::new(),
             trees_seen: HashSet::new(),
             ledger: Ledger::default(),
+            night: settings.night.plan.as_ref().map(|_| Night::default()),
+            talk: Talk::default(),
+            first_tree: None,
+            rows_before_task: 0,
             settings,
         })
     }

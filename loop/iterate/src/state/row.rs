@@ -40,6 +40,9 @@ pub struct Row {
     pub(crate) rank: Rank,
     #[serde(skip)]
     pub(crate) backlog: Option<Backlog>,
+    /// In a night, its place among the attempts at tasks.
+    #[serde(skip)]
+    pub(crate) attempt: Option<usize>,
 }
 
 /// How far an attempt is from done; less is nearer. One error that hides ten is not better than the ten.
@@ -88,6 +91,7 @@ impl Row {
             tree: validation.tree.clone(),
             rank: Rank::of(validation.records(), backlog),
             backlog,
+            attempt: None,
         }
     }
 }

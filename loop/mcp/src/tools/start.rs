@@ -122,6 +122,10 @@ fn settings(given: &Arguments, project: &Project, rules: &Rules, notes: &mut Vec
 
     let mut settings = config.freeze()?;
     (settings.proof, settings.target) = (rules.settings.proof.clone(), rules.settings.target);
+    settings.night = rules.settings.night.clone();
+    if settings.night.plan.is_some() {
+        settings.phases.iter_mut().for_each(|phase| phase.promises.clear());
+    }
     match given.get("failFirst").and_then(Value::as_bool) {
         Some(true) => settings.proof.fail_first = true,
         Some(false) if settings.proof.fail_first => {

@@ -74,7 +74,7 @@ pub const COMPLETE: Tool = Tool {
     name: "iteration_complete",
     title: "Close the loop",
     description: "Runs the rules again, and closes the loop only if they pass on the tree as it is now. In a loop \
-        with phases it opens the next phase; state is done only after the last.",
+        with phases or a plan it opens the next phase or task; state is done only after the last.",
     effect: Effect::RunsRules,
     input: || {
         let properties = json!({
@@ -125,6 +125,9 @@ pub const STATUS: Tool = Tool {
             "startedAt": {"type": "string"},
             "updatedAt": {"type": "string"},
             "folder": schema::of("string", "Where its journal and logs are"),
+            "turns": {"type": "integer"},
+            "seconds": {"type": "number"},
+            "interrupted": schema::of("boolean", "It counts as running, and its runner has died"),
         });
         let of_a_loop = [of_a_loop, backlog_properties()]
             .iter()
@@ -141,9 +144,10 @@ pub fn id_property() -> Value {
     schema::short_text("The loop's id")
 }
 
-/// Only a loop with a baseline has these.
+/// Only a loop with a plan or a baseline has these.
 pub fn backlog_properties() -> Value {
     json!({
+        "task": schema::or_null("string", "The title of the plan's task that is to be done now"),
         "tolerated": schema::of("integer", "The baseline's errors that are left"),
         "mended": schema::of("integer", "Those that are gone"),
         "target": schema::or_null("integer", "The most that may stay"),

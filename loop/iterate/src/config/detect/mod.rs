@@ -3,6 +3,7 @@
 
 mod node;
 mod others;
+pub mod plans;
 mod project;
 mod python;
 
