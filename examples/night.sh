@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # night.sh PLAN 'CHECK' AGENT [ARG...]: gives the agent each task on stdin, and commits it once it is proved. It starts
 # from a clean tree, and stops at the first task that is stuck (exit 3), with its work in the stash.
-set -uo pipefail
+set -u
 plan=$1 check=$2 && shift 2 && mkdir -p .bp && echo '*' >.bp/.gitignore && gate-git >&2 || exit 2
 while task=$(gate-plan --next "$plan"); do
     title=$(jq -r .title <<<"$task") start=$(git rev-parse HEAD)

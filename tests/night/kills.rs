@@ -41,7 +41,8 @@ fn night_with(kill: &str) -> usize {
         "{seen}"
     );
     assert_eq!(subjects(&project), ["alpha", "gamma", "omega"], "{seen}");
-    assert_eq!(project.read("../tasks"), "alpha\nbeta\ngamma\ndelta\nomega\n", "{seen}");
+    // `resume` grants turns anew to a task that has had its last.
+    assert_eq!(project.must("grep -v delta ../tasks"), "alpha\nbeta\ngamma\nomega\n", "{seen}");
     assert_eq!(
         project.must("git status --porcelain; cat notes; head -1 shared"),
         " M shared\n?? notes\nmine\nmine\n",

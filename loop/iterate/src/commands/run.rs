@@ -85,7 +85,7 @@ fn resume(call: &mut Call) -> Result<Exit, Problem> {
         return Err("--max-iterations must be 1 or more".to_owned().into());
     }
     if args.text("say").is_some_and(|answer| answer.trim().is_empty()) {
-        return Err("--say needs a text".to_owned().into());
+        return Err("the answer is empty".to_owned().into());
     }
     own_agent::refuse(&call.here, "resume")?;
     let _relay = output::relay();

@@ -24,8 +24,9 @@ pub fn refuse(folder: &Path, command: &str) -> Result<(), Problem> {
     // A host that has hooks gives its tools the id of the conversation, under one name or another.
     let is_in_conversation = || {
         let state = opening::read(&home, None).ok().map(|(state, _)| state).filter(|state| state.status.is_open());
-        let claim = state.and_then(|state| state.notes.get(CLAIM).cloned()).filter(|it| it.len() >= SHORTEST_CLAIM);
-        claim.is_some_and(|claim| std::env::vars_os().any(|(_, value)| value == *claim))
+        let claim = state.and_then(|state| state.notes.get(CLAIM).cloned());
+        let id = claim.as_ref().and_then(|claim| claim.split_once(':')).map(|(_host, id)| id);
+        id.is_some_and(|id| id.len() >= SHORTEST_CLAIM && std::env::vars_os().any(|(_, value)| value == id))
     };
     if is_marked || is_below_runner || is_in_conversation() {
         let way_out = "an agent that cannot go on promises BLOCKED, and a human uses another terminal";

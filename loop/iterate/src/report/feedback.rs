@@ -75,7 +75,8 @@ pub(super) fn brief_of(records: &[Record], new: usize, root: &Path, budget: usiz
 fn heading(state: &State) -> String {
     let phase = state.current_phase().name.as_ref().map(|name| format!("phase '{name}', ")).unwrap_or_default();
     let turn = state.turns_used(Occasion::Recheck).saturating_add(1).min(state.cap());
-    format!("## Checks ({phase}turn {turn} of at most {})", state.cap())
+    let [turn, cap] = [turn, state.cap()].map(|count| count.saturating_sub(state.turns_before_task));
+    format!("## Checks ({phase}turn {turn} of at most {cap})")
 }
 
 fn findings(state: &State, last: &Validation) -> Vec<String> {

@@ -18,16 +18,16 @@ pub fn text(state: &State, folder: &Path, agent_text: &str) -> String {
     let why = text::one_line(state.reason.as_deref().unwrap_or("the loop is unfinished"));
     let mut parts = vec![format!("Loop {} needs a human.\nWhy: {why}\n{}", state.id, history::so_far(state))];
     parts.extend(backlog::latest(state).map(|old| format!("Baseline: {old}")));
-    let mut remedies = vec!["  backpressure resume     go on".to_owned()];
+    let mut remedies = vec![("resume".to_owned(), "go on")];
     let parked: Vec<&Attempt> = state.night.iter().flat_map(Night::parked).collect();
     if !parked.is_empty() {
         parts
             .push(format!("Parked:{}", parked.iter().take(PARKED_SHOWN).map(|it| parked_task(it)).collect::<String>()));
     }
     if !parked.is_empty() || state.declared.way_out().is_some() {
-        remedies.push("  backpressure resume --say TEXT     answer, and go on".to_owned());
+        remedies.push(("resume --say TEXT".to_owned(), "answer, and go on"));
     }
-    remedies.push("  backpressure report     see what was done, and what to review".to_owned());
+    remedies.push(("report".to_owned(), "see what was done, and what to review"));
     // What a task showed has gone with its work, or was accepted.
     let is_at_work = state.night.as_ref().is_none_or(|night| night.stage == Stage::Working);
     if let Some(last) = state.last.as_ref().filter(|_| is_at_work) {
@@ -36,8 +36,7 @@ pub fn text(state: &State, folder: &Path, agent_text: &str) -> String {
         }
         if let Some(finding) = last.errors().find(|record| is_tampering(record)) {
             let allowance = finding.code.iter().chain(&finding.file).map(String::as_str).collect::<Vec<_>>().join(":");
-            remedies
-                .push(format!("  backpressure resume --allow {}     accept a finding", text::shell_words([allowance])));
+            remedies.push((format!("resume --allow {}", text::shell_words([allowance])), "accept a finding"));
         }
         parts.push(history::table(state, ROWS_SHOWN).trim_end().to_owned());
     }
@@ -52,11 +51,13 @@ pub fn text(state: &State, folder: &Path, agent_text: &str) -> String {
     if let Some(best) = state.best() {
         let kept =
             state.in_repository.as_ref().map(|_| format!(", kept as {}", tree::reference(&state.id, &best.checkpoint)));
-        remedies.extend(kept.as_ref().map(|_| "  backpressure restore    return to the best attempt".to_owned()));
+        remedies.extend(kept.as_ref().map(|_| ("restore".to_owned(), "return to the best attempt")));
         let errors = backlog::errors(best);
         parts.push(format!("Best attempt: {}, with {errors}{}", history::name(best), kept.unwrap_or_default()));
     }
-    remedies.push("  backpressure cancel     give up".to_owned());
+    remedies.push(("cancel".to_owned(), "give up"));
+    let remedies: Vec<String> =
+        remedies.iter().map(|(command, purpose)| format!("  backpressure {command:<17}  {purpose}")).collect();
     parts.push(format!("Prompts and output: {}\n{}", folder.display(), remedies.join("\n")));
     text::printable(&(parts.join("\n\n") + "\n")).into_owned()
 }

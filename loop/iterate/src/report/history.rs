@@ -115,11 +115,12 @@ pub fn leniencies(state: &State) -> String {
     state.settings.allow.iter().map(line).chain(no_replay).collect()
 }
 
-/// What to add to the news that a loop is done: the errors that stand, and that it did no work.
+/// What to add to the news that a loop is done: its tasks, the errors that stand, and that it did no work.
 pub fn caveat(state: &State) -> String {
     let mut records = state.last.iter().flat_map(|last| last.records());
     let no_change = records.find(|record| record.has_code(NO_CHANGE)).map(|record| record.message.clone());
-    backlog::latest(state).into_iter().chain(no_change).map(|caveat| format!("; {caveat}")).collect()
+    let tasks = state.night.as_ref().and(state.reason.clone());
+    tasks.into_iter().chain(backlog::latest(state)).chain(no_change).map(|caveat| format!("; {caveat}")).collect()
 }
 
 pub fn seconds(seconds: f64) -> String {

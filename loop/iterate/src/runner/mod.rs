@@ -70,10 +70,7 @@ impl Runner<'_> {
                     output::say(&format!("\n{}", self.open.handover_in_private().trim_end()));
                     return Ok(Exit::Human);
                 }
-                _ if !state.is_phase_open => match self.open.ensure_running(&self.control) {
-                    Err(Problem::NeedsHuman(_)) => {}
-                    opened => opened?,
-                },
+                _ if !state.is_phase_open => self.open.go_on(&self.control)?,
                 _ if state.unjudged_turn.is_some() => self.validate(Occasion::Turn)?,
                 (_, Some(Verdict::Complete)) => self.open.settle(&self.control)?,
                 (_, Some(Verdict::Continue { wait })) if state.is_judged => {

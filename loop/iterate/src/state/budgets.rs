@@ -25,8 +25,13 @@ impl State {
     /// Why the agent can have no further turn after `used` of them, if so.
     pub(crate) fn cap_reached(&self, used: u32) -> Option<String> {
         let of_phase = self.current_phase().name.as_ref().map(|name| format!(" in the phase '{name}'"));
-        (used >= self.cap())
-            .then(|| format!("Maximum iterations ({}) reached{}", self.cap(), of_phase.unwrap_or_default()))
+        (used >= self.cap()).then(|| {
+            format!(
+                "Maximum iterations ({}) reached{}",
+                self.cap().saturating_sub(self.turns_before_task),
+                of_phase.unwrap_or_default()
+            )
+        })
     }
 
     /// Without a runner, nobody measures the agent's turns, so the clock does.

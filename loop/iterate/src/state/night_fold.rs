@@ -4,8 +4,8 @@ use common::{Severity, text};
 
 use super::night::{Attempt, Night, Stage};
 use super::present::{State, Status};
-use crate::journal::Validation;
 use crate::journal::night::{Listing, Step, Then};
+use crate::journal::{Occasion, Validation};
 use crate::judge;
 use crate::remarks::is_remark;
 
@@ -68,6 +68,7 @@ impl State {
         }
         self.begin_stretch();
         (self.loop_cap, self.rows_before_task) = (self.phase_cap, self.rows.len());
+        self.turns_before_task = self.turns_used(Occasion::Recheck);
     }
 
     pub(super) fn end_night(&mut self) {

@@ -87,8 +87,9 @@ pub struct State {
     pub(crate) talk: Talk,
     /// The tree that the loop's first validation left. In a night, `start_tree` is the present task's.
     pub(crate) first_tree: Option<String>,
-    /// How many rows there were when the present task was handed out.
+    /// How many rows and turns there had been when the present task was handed out.
     pub(super) rows_before_task: usize,
+    pub(crate) turns_before_task: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -179,6 +180,7 @@ impl State {
             talk: Talk::default(),
             first_tree: None,
             rows_before_task: 0,
+            turns_before_task: 0,
             settings,
         })
     }

@@ -62,6 +62,12 @@ pub fn is_sum_of_done_parts(tasks: &[Task], whole: usize, doubted: &[usize]) -> 
     parts.clone().any(|at| tasks[at].is_done()) && parts.all(|at| !tasks[at].is_open() && !doubted.contains(&at))
 }
 
+/// Whether the night has stopped with no task that could be handed out.
+pub fn is_nothing_else_left(night: &Night) -> bool {
+    let has_others = night.listing.as_ref().is_some_and(|listing| listing.open > night.parked().count());
+    night.listed_task().is_none() && !(has_others && night.parked_in_a_row >= MOST_PARKED_IN_A_ROW)
+}
+
 fn choose(night: &Night, tasks: &[Task], tried: &[(usize, usize)], has_held_out: bool) -> Then {
     let is_parked = |attempt: usize| night.attempts.get(attempt).is_some_and(|it| !it.is_reopened);
     let parked: Vec<usize> = tried.iter().filter(|(_, attempt)| is_parked(*attempt)).map(|&(at, _)| at).collect();

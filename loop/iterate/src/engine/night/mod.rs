@@ -75,8 +75,9 @@ impl Loop {
     /// A human's leave to go on. Parked tasks get another go with an answer, or once nothing else is left.
     pub(crate) fn hear_answer(&mut self, answer: Option<String>) -> Result<(), Problem> {
         self.withdraw_pause();
-        let is_all_parked = |night: &Night| night.listed_task().is_none();
-        let reopens = |night: &Night| night.parked().next().is_some() && (answer.is_some() || is_all_parked(night));
+        let reopens = |night: &Night| {
+            night.parked().next().is_some() && (answer.is_some() || choosing::is_nothing_else_left(night))
+        };
         let reopened = self.state.night.as_ref().is_some_and(reopens).then_some(Entry::Night(Step::Reopened));
         answer.map(|text| Entry::Answered { text }).into_iter().chain(reopened).try_for_each(|entry| self.record(entry))
     }
