@@ -9,8 +9,9 @@ use super::*;
 const GIT: &str = r#"#!/bin/bash
 echo >> "$OUTSIDE/gits"
 count=$(wc -l < "$OUTSIDE/gits")
-[ "$count" = "$KILL_BEFORE" ] && kill -9 $PPID && exit 1
-[ "$count" = "$KILL_AFTER" ] || exec "$REAL_GIT" "$@"
+# Two calls at once may skip a number.
+[ "$count" -ge "${KILL_BEFORE:-9999}" ] && kill -9 $PPID && exit 1
+[ "$count" -ge "${KILL_AFTER:-9999}" ] || exec "$REAL_GIT" "$@"
 "$REAL_GIT" "$@"; kill -9 $PPID
 "#;
 const AGENT: &str = r#"echo $t >> ../tasks; PATH=${PATH#*:}
