@@ -45,7 +45,9 @@ pub fn json(document: &str) -> Cow<'_, str> {
 
 /// Every record passes through here. With no early exit, the compiler tests many bytes at once.
 pub(crate) fn may_need_escapes(json: &[u8]) -> bool {
-    json.iter().fold(false, |found, &byte| found | (byte == b'#') | (byte > b'~'))
+    let pairs = json.iter().zip(json.get(1..).unwrap_or_default());
+    let is_doubtful = |(&byte, &next): (&u8, &u8)| ((byte == b'#') & (next == b'#')) | (byte.max(next) > b'~');
+    pairs.fold(false, |found, pair| found | is_doubtful(pair))
 }
 
 /// For a line that is read back: `unquoted` undoes this, also where the words had such a backslash of their own.

@@ -83,7 +83,8 @@ impl<'a> Tests<'a> {
 /// The file that an id names: `a.py::test`, `a.test.js > test`, or `web › a.test.js › test` with a project first.
 pub fn file_in_id(id: &str) -> Option<&str> {
     const EXTENSIONS: [&str; 12] = ["py", "js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "vue", "rst", "txt"];
-    let (_, separator) = ["::", " > ", " › "].into_iter().filter_map(|mark| Some((id.find(mark)?, mark))).min()?;
+    let mark_at = |at: usize| ["::", " > ", " › "].into_iter().find(|mark| id[at..].starts_with(mark));
+    let separator = memchr::memchr2_iter(b':', b' ', id.as_bytes()).find_map(mark_at)?;
     let is_file = |part: &&str| part.rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension));
     id.rsplit_once(separator)?.0.split(separator).take(2).find(is_file)
 }

@@ -71,7 +71,10 @@ impl Record {
     pub fn test_failure(test_id: &str, what: &str) -> Record {
         let mut message = [test_id, TEST_FAILED, what].concat();
         // The id's own end may run into the separator, as `it failed:` does.
-        let is_plain = message.find(TEST_FAILED) == Some(test_id.len());
+        let is_plain = !message[..test_id.len() + TEST_FAILED.len() - 1].contains(TEST_FAILED);
+        if is_plain && !what.contains(TEST_FAILED_WIDE.trim_start()) {
+            return Record::new(Severity::Error, code::TEST_FAIL, message);
+        }
         let mut from = test_id.len() + 1;
         while let Some(at) = message[from..].find(TEST_FAILED_WIDE).map(|at| from + at + TEST_FAILED.len()) {
             let blanks = message[at..].bytes().take_while(|&byte| byte == b' ').count();

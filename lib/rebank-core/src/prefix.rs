@@ -29,6 +29,7 @@ pub fn split_label(line: &str, is_package: impl Fn(&str) -> bool) -> Option<(&st
         b'#' => build_step_label(line),
         b'a'..=b'z' | b'A'..=b'Z' | b'@' => {
             let (word, rest) = line.split_at(word_length(line));
+            rest.strip_prefix([' ', ':'])?;
             let by_shape = compose_label(word, rest).or_else(|| turbo_label(line, word, rest));
             by_shape.or_else(|| pnpm_label(word, rest)).or_else(|| package_label(word, rest, is_package))
         }
@@ -68,24 +69,19 @@ fn after_space(text: &str) -> Option<&str> {
 }
 
 fn word_length(text: &str) -> usize {
-    // Nearly every line starts with a word, and a table costs half of what the comparisons do.
-    const IN_WORD: [bool; 256] = {
-        let (mut table, mut byte) = ([false; 256], 0_u8);
-        while byte.is_ascii() {
-            table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b'@' | b'/');
-            byte += 1;
-        }
-        table
-    };
+    const IN_WORD: [bool; 256] = common::text::alphanumerics_and(b"_-.@/");
     let start = &text.as_bytes()[..text.len().min(LONGEST_LABEL)];
     start.iter().position(|&byte| !IN_WORD[usize::from(byte)]).unwrap_or(start.len())
 }
 
 /// A script's name, such as `build` or `test:unit`, with the colon that ends it. Returns the rest.
 fn after_task(text: &str) -> Option<&str> {
+    if !text.as_bytes().first()?.is_ascii_lowercase() {
+        return None;
+    }
     let in_task = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b':');
     let (task, rest) = text.split_at(text.bytes().take(LONGEST_LABEL).take_while(in_task).count());
-    let task = task.strip_suffix(':').filter(|task| task.starts_with(|c: char| c.is_ascii_lowercase()))?;
+    let task = task.strip_suffix(':')?;
     after_space(rest).filter(|_| !["error", "warning", "note", "fatal", "line"].contains(&task))
 }
 

@@ -127,13 +127,12 @@ impl Row<'_> {
 
 /// The rule is the last word, after a gap of two spaces or more.
 fn split_rule(text: &str) -> (&str, Option<&str>) {
+    const IN_RULE: [bool; 256] = common::text::alphanumerics_and(b"-/@_()");
     let Some(space) = memchr::memrchr(b' ', text.as_bytes()) else { return (text, None) };
     let (message, rule) = (&text[..space], &text[space + 1..]);
     let rule = rule.strip_prefix('(').and_then(|yamllints| yamllints.strip_suffix(')')).unwrap_or(rule);
     let is_rule = rule.starts_with(|c: char| c.is_ascii_alphabetic() || c == '@')
-        && rule
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'/' | b'@' | b'_' | b'(' | b')'));
+        && rule.bytes().all(|byte| IN_RULE[usize::from(byte)]);
     if is_rule && message.ends_with(' ') { (message.trim_ascii_end(), Some(rule)) } else { (text, None) }
 }
 

@@ -66,19 +66,31 @@ fn write_whole_record(buffer: &mut Vec<u8>, record: &Record) {
 }
 
 fn write_text(buffer: &mut Vec<u8>, text: Option<&str>) {
-    // With no early exit, the compiler tests many bytes at once.
-    let is_plain_byte = |byte: u8| ((byte >= b' ') | (byte == b'\n')) & (byte != b'"') & (byte != b'\\');
-    let is_plain = |text: &&str| text.bytes().fold(true, |plain, byte| plain & is_plain_byte(byte));
-    let Some(plain) = text.filter(is_plain).map(str::as_bytes) else { return write_value(buffer, &text) };
+    let Some(text) = text else { return buffer.extend_from_slice(b"null") };
+    let mut rest = text.as_bytes();
     buffer.push(b'"');
-    let mut copied = 0;
-    for line_feed in memchr::memchr_iter(b'\n', plain) {
-        buffer.extend_from_slice(&plain[copied..line_feed]);
-        buffer.extend_from_slice(br"\n");
-        copied = line_feed + 1;
+    while let Some((plain, [byte, after @ ..])) = first_to_escape(rest).map(|at| rest.split_at(at)) {
+        buffer.extend_from_slice(plain);
+        match b"\"\\\n\t\r\x08\x0c".iter().position(|known| known == byte) {
+            Some(at) => buffer.extend_from_slice(&[b'\\', br#""\ntrbf"#[at]]),
+            None => buffer.extend_from_slice(format!("\\u{byte:04x}").as_bytes()),
+        }
+        rest = after;
     }
-    buffer.extend_from_slice(&plain[copied..]);
+    buffer.extend_from_slice(rest);
     buffer.push(b'"');
+}
+
+fn first_to_escape(text: &[u8]) -> Option<usize> {
+    let is_special = |byte: &u8| (*byte < b' ') | (*byte == b'"') | (*byte == b'\\');
+    // With no early exit, the compiler tests a whole block at once.
+    let is_plain = |block: &[u8; 16]| !block.iter().fold(false, |found, byte| found | is_special(byte));
+    let blocks = text.as_chunks().0;
+    let plain = blocks.iter().take_while(|block| is_plain(block)).count();
+    if plain == blocks.len() && text.last_chunk().is_some_and(is_plain) {
+        return None;
+    }
+    text[plain * 16..].iter().position(is_special).map(|at| plain * 16 + at)
 }
 
 #[cfg(test)]
@@ -87,7 +99,10 @@ mod tests {
 
     #[test]
     fn a_record_is_written_as_serde_writes_it() {
-        for text in (0..=0xff).map(|byte| format!("a{}", char::from(byte))).chain([String::new()]) {
+        for text in (0..=0xff_u8)
+            .map(|byte| format!("{}{}z", "a".repeat(byte as usize % 40), char::from(byte)))
+            .chain([String::new()])
+        {
             for record in [Record::tool_error(&text), Record::test_failure("t", "").at(&text, Some(3), Some(10))] {
                 let mut buffer = Vec::new();
                 write_whole_record(&mut buffer, &record);
