@@ -15,7 +15,8 @@ lint: tools
 demo: build
 	PATH="$(CURDIR)/target/release:$$PATH" examples/demo/run.sh
 
-bench: build tools
+bench: tools
+	cargo build --release --locked --bins --example scratch
 	bench/run.sh $(ROWS)
 
 dist: build

@@ -1,6 +1,7 @@
 """The rebank filters on long logs, beside ripgrep and vim's errorformat."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from bench import logs, sources
 from bench.measure import Command, has_lines, is_exactly, side_by_side
@@ -15,12 +16,9 @@ def rows() -> Iterator[Row]:
     for log in logs.ALL:
         (small, problems), (large, more_problems) = log.repeated(), log.repeated(10)
         names = [log.filter, "rebank"]
-        count = Command([system("rg"), "-c", log.pattern], is_exactly(str(problems)), stdin=small)
         short = [Command([ours(name)], has_lines(problems, '{"file":"'), 1, small) for name in names]
         long = [Command([ours(name)], has_lines(more_problems, '{"file":"'), 1, large) for name in names]
-        ripgrep, *costs = side_by_side(11, count, *short)
-        for name, cost in zip(names, costs):
-            yield against(f"`{name}`, 200,000 lines of {log.tool}", cost, "`rg -c`", ripgrep, 6)
+        yield beside_ripgrep(log.filter, f"200,000 lines of {log.tool}", log, small, problems)
         for name, pair in zip(names, zip(long, short)):
             larger, smaller = side_by_side(3, *pair)
             peak = max(peak, larger.memory, smaller.memory)
@@ -29,6 +27,18 @@ def rows() -> Iterator[Row]:
         yield Row("`rebank` beside its peer", both(rebank), f"vim: {both(vim)}", times(rebank.cpu / vim.cpu))
     verdict = judge(peak <= MEMORY_BAR * MIB)
     yield Row("the most memory in any of these", mebibytes(peak), bar=f"≤ {MEMORY_BAR} MiB", verdict=verdict)
+
+
+def headline() -> Iterator[Row]:
+    yield beside_ripgrep("rebank", "400,000 tsc errors, no two alike", logs.TSC, *logs.distinct_tsc_errors())
+    for log in logs.ALL:
+        yield beside_ripgrep("rebank", f"200,000 lines of {log.tool}", log, *log.repeated())
+
+
+def beside_ripgrep(name: str, work: str, log: logs.Log, file: Path, problems: int) -> Row:
+    count = Command([system("rg"), "-c", log.pattern], is_exactly(str(problems)), stdin=file)
+    ripgrep, cost = side_by_side(11, count, Command([ours(name)], has_lines(problems, '{"file":"'), 1, file))
+    return against(f"`{name}`, {work}", cost, "`rg -c`", ripgrep, 4)
 
 
 def errorformat(log: logs.Log) -> Command:

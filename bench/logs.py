@@ -66,6 +66,13 @@ def tsc() -> str:
     return output_of(node(), TOOLS / "node_modules/typescript/bin/tsc", *flags, *files, folder=folder, status=2)
 
 
+def distinct_tsc_errors() -> tuple[Path, int]:
+    """Its real errors, each in a folder of its own and with a number in its text."""
+    count, errors = 2 * LINES, [line for line in TSC.once().splitlines() if re.search(TSC.pattern, line)]
+    lines = (f"m{number}/{errors[number % len(errors)]} Case {number}.\n" for number in range(count))
+    return sources.cached("tsc-distinct.log", lambda path: path.write_text("".join(lines), encoding="utf-8")), count
+
+
 def flake8() -> str:
     folder, files = some_files("py", 60)
     return output_of(TOOLS / "python/bin/python", "-m", "flake8", "--isolated", *files, folder=folder, status=1)

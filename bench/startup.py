@@ -12,6 +12,10 @@ from bench.rows import Row, against
 LINES = 10
 
 
+def headline() -> Iterator[Row]:
+    return (row for row in rows() if row.work.startswith(("`rebank`", "`delta --state`", "`gate-md", "`gate-git", "`git")))
+
+
 def rows() -> Iterator[Row]:
     commands = {
         f"`{log.filter}`, 10 lines of {log.tool}": parse(log.filter, log) for log in logs.ALL if log != logs.PYTEST
@@ -40,7 +44,7 @@ def rows() -> Iterator[Row]:
     git = Command([system("git"), "--version"], says("git version"))
     nothing, one_git, *costs = side_by_side(201, Command([system("true")], is_exactly("")), git, *commands.values())
     for work, cost in zip(commands, costs):
-        yield against(work, cost, "`true`", nothing, 3)
+        yield against(work, cost, "`true`", nothing, 3 if "gate-git" in work else 2)
     yield replace(against("`git --version`, for scale", one_git, "`true`", nothing, 3), bar="", verdict="")
 
 
