@@ -1,6 +1,7 @@
 //! The tamper and safety checks, on two trees of a repository.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 pub use tamper::{Allowance, Context, Inspection, Level, code, is_finding, leveled};
 use tamper::{Change, Finding, Review, Surroundings};
@@ -36,8 +37,11 @@ impl Diff {
         }
         let files = repo.changes(from_tree, to_tree)?;
         let unread = files.iter().filter_map(too_large).collect();
-        let changes: Vec<Change> =
-            files.into_iter().map(|file| Change::new(&file.path, file.before, file.after)).collect();
+        let change = |FileChange { path, before, after, ids, .. }| Change {
+            id: Some(format!("{ids} {path}")),
+            ..Change::new(&path, before, after)
+        };
+        let changes: Vec<Change> = files.into_iter().map(change).collect();
         let surroundings = match Surroundings::are_needed(&changes) {
             true => surroundings(repo, from_tree, &changes)?,
             false => Surroundings::default(),
@@ -76,6 +80,17 @@ pub fn cleared_tasks(
     Ok(cleared)
 }
 
+/// Those of the files that may hide an error in this tree: they have a suppression, or are no longer there.
+pub fn may_suppress(repo: &Repo, tree: &str, files: BTreeSet<String>) -> Result<BTreeSet<String>, String> {
+    let place = |file: &String| format!("{tree}:{}", file.replace('\n', " "));
+    let texts = repo.blobs(&files.iter().map(place).collect::<Vec<_>>())?;
+    let doubted = files
+        .into_iter()
+        .zip(texts)
+        .filter(|(file, text)| text.as_ref().is_none_or(|it| tamper::has_suppressions(file, it)));
+    Ok(doubted.map(|(file, _)| file).collect())
+}
+
 /// A warning for each path that a snapshot could not see.
 pub fn unseen(snapshot: &Snapshot, allow: &[Allowance]) -> Vec<Record> {
     let warnings = snapshot.unseen.iter().map(|unseen| not_checked(Severity::Warning, &unseen.path, unseen.why));
@@ -100,7 +115,9 @@ pub(crate) fn not_checked(severity: Severity, path: &str, why: &str) -> Record {
 fn surroundings(repo: &Repo, from_tree: &str, changes: &[Change]) -> Result<Surroundings, String> {
     let mut surroundings = Surroundings::default();
     for (path, text) in repo.files(from_tree, Surroundings::bear_on(changes))? {
-        surroundings.unchanged.extend(text.map(|text| Change::new(&path, Some(text.clone()), Some(text))));
+        surroundings
+            .unchanged
+            .extend(text.map(Arc::<str>::from).map(|text| Change::new(&path, Some(text.clone()), Some(text))));
         surroundings.paths.insert(path);
     }
     Ok(surroundings)

@@ -19,8 +19,12 @@ pub fn of(project: Project, check: &Check, changes: &[Change], allowed: &dyn Fn(
     let folder = if folder == "." { String::new() } else { folder };
     let command = reach::from_root(&check.command, project.repo.root());
     let on_disk = |path: &str| paths::source_text(project.repo.root(), path);
-    let before =
-        |path: &str| changes.iter().find(|it| it.path == path).map_or_else(|| on_disk(path), |it| it.before.clone());
+    let before = |path: &str| {
+        changes
+            .iter()
+            .find(|it| it.path == path)
+            .map_or_else(|| on_disk(path), |it| it.before.as_deref().map(str::to_owned))
+    };
     let reached: Vec<Reached> =
         [reach::files(&command, &folder, &before), reach::files(&command, &folder, &on_disk)].concat();
     let mut judges = Judges { tools: reach::tools(&command, &folder, &before), folder, ..Judges::default() };

@@ -19,8 +19,9 @@ pub fn changes(diff: &str, repo: Option<&Repo>) -> Result<Vec<Change>, String> {
         let change = |before: String, after: String, fragment| Change {
             path: file.path.clone(),
             old_path: file.old_path.clone(),
-            before: (!file.is_added).then_some(before),
-            after: (!file.is_deleted).then_some(after),
+            before: (!file.is_added).then(|| before.into()),
+            after: (!file.is_deleted).then(|| after.into()),
+            id: None,
             fragment,
         };
         match (whole, &file.hunks[..]) {

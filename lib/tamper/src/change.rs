@@ -1,6 +1,7 @@
 //! One file before and after, and which deleted file an added one used to be.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use crate::kinds;
 
@@ -10,8 +11,10 @@ pub struct Change {
     /// The same as `path`, unless it was renamed.
     pub old_path: String,
     /// `None` is a file that is not there.
-    pub before: Option<String>,
-    pub after: Option<String>,
+    pub before: Option<Arc<str>>,
+    pub after: Option<Arc<str>>,
+    /// Stands for the paths and both texts, where the caller has such a name.
+    pub id: Option<String>,
     /// Set when the texts are one hunk of a diff rather than whole files.
     pub fragment: Option<Fragment>,
 }
@@ -24,8 +27,8 @@ pub struct Fragment {
 }
 
 impl Change {
-    pub fn new(path: &str, before: Option<String>, after: Option<String>) -> Change {
-        Change { path: path.to_owned(), old_path: path.to_owned(), before, after, fragment: None }
+    pub fn new(path: &str, before: Option<Arc<str>>, after: Option<Arc<str>>) -> Change {
+        Change { path: path.to_owned(), old_path: path.to_owned(), before, after, id: None, fragment: None }
     }
 
     pub fn old(&self) -> &str {
@@ -92,6 +95,7 @@ pub fn pair_renames(mut changes: Vec<Change>) -> Vec<Change> {
     for (_, from, to) in candidates {
         if changes[to].before.is_none() && changes[from].before.is_some() {
             (changes[to].before, changes[to].old_path) = (changes[from].before.take(), changes[from].path.clone());
+            changes[to].id = None;
         }
     }
     changes.retain(|change| change.before.is_some() || change.after.is_some());

@@ -21,6 +21,7 @@ mod launchers;
 mod leaks;
 pub mod missing;
 mod mocks;
+mod plain;
 pub mod plans;
 pub mod reach;
 mod report;
@@ -70,6 +71,12 @@ pub fn review(changes: Vec<Change>, surroundings: &Surroundings, failing: &[Reco
     Review::new(report, edits, changes.iter().flat_map(mocks::added).collect())
 }
 
+/// Whether the text has any comment or attribute that silences a checker.
+pub fn has_suppressions(path: &str, text: &str) -> bool {
+    let change = Change::new(path, None, Some(text.into()));
+    kinds::language(path).is_some_and(|it| !directives::suppressions(&Source::new(it, text), &change).is_empty())
+}
+
 fn check_all(
     changes: &[Change],
     surroundings: &Surroundings,
@@ -81,6 +88,11 @@ fn check_all(
     let manifests: Vec<&str> =
         changes.iter().filter(|change| change.path.ends_with("Cargo.toml")).map(Change::text).collect();
     for change in changes {
+        if plain::is_known(change) {
+            suites.add_unread(change);
+            continue;
+        }
+        let found_before = report.sightings;
         let read = |path: &str, text| Some(Source::new(kinds::language(path)?, text));
         let old = change.before.as_deref().and_then(|text| read(&change.old_path, text));
         let new = change.after.as_deref().and_then(|text| read(&change.path, text));
@@ -95,7 +107,10 @@ fn check_all(
                 smells::check(change, old.as_ref(), new, report);
             }
         }
-        suites.add(change, old, new);
+        // What is failing or allowed changes how grave a finding is, and never whether there is one.
+        if suites.add(change, old, new) && !context.only_failing_tests && report.sightings == found_before {
+            plain::note(change);
+        }
     }
     let edits = suites.check(changes, report, wants_edits);
     if !context.only_failing_tests {

@@ -16,6 +16,8 @@ pub struct Report<'a> {
     pub subject: Subject,
     /// Each finding that has a subject, with it.
     pub subjects: Vec<(Record, Subject)>,
+    /// How many findings there have been, the allowed ones too.
+    pub sightings: usize,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -41,7 +43,7 @@ impl<'a> Report<'a> {
     pub fn new(context: &'a Context<'a>, changes: &[Change]) -> Report<'a> {
         let changed: BTreeSet<String> = changes.iter().map(|change| change.path.clone()).collect();
         let inspection = Inspection { changed: changed.into_iter().collect(), ..Inspection::default() };
-        Report { context, inspection, subject: Subject::Unknown, subjects: Vec::new() }
+        Report { context, inspection, subject: Subject::Unknown, subjects: Vec::new(), sightings: 0 }
     }
 
     /// A finding at a line of the new text. Returns whether the user allows it.
@@ -80,6 +82,7 @@ impl<'a> Report<'a> {
     }
 
     fn push(&mut self, code: &str, path: &str, line: u32, message: String) -> bool {
+        self.sightings += 1;
         let severity = code::severity(code).unwrap_or(Severity::Error);
         let record = Record::new(severity, code, secrets::redact(message)).at(path, Some(line), None);
         let leveled = crate::allowance::leveled(self.context.allow, record);

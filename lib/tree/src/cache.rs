@@ -2,6 +2,7 @@
 //! any number of programs may share one, and one that cannot be read or written only costs time.
 
 use std::collections::HashMap;
+use std::fmt::Write as _;
 use std::fs::{self, File, Metadata};
 use std::io::Write;
 use std::os::unix::fs::MetadataExt;
@@ -61,7 +62,8 @@ impl Draft {
 
     pub fn replace(mut self, cache_file: &Path, cache: &Cache) {
         let pairs = [(&cache.digest, &cache.tree)].into_iter().chain(&cache.ids);
-        let lines: String = pairs.map(|(number, id)| format!("{number:x} {id}\n")).collect();
+        let mut lines = String::new();
+        pairs.for_each(|(number, id)| writeln!(lines, "{number:x} {id}").unwrap_or_default());
         let written = self.file.write_all(format!("{FORMAT}\n{lines}{FORMAT}").as_bytes());
         let _ = written.and_then(|()| fs::rename(&self.path, cache_file));
     }

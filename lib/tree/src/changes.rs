@@ -1,10 +1,14 @@
 //! What trees hold, and the files that differ between two, whole. No diff driver or attribute has a say in it.
 
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
 use common::input::{self, NotText};
 
-use crate::entry::Kind;
+use crate::entry::{Entry, Kind};
 use crate::git::fields;
 use crate::path;
+use crate::recall::Difference;
 use crate::repo::Repo;
 use crate::store::{self, Piece};
 
@@ -16,40 +20,58 @@ pub const MAX_TEXT: u64 = 16 * 1024 * 1024;
 #[non_exhaustive]
 pub struct FileChange {
     pub path: String,
-    pub before: Option<String>,
-    pub after: Option<String>,
+    pub before: Option<Arc<str>>,
+    pub after: Option<Arc<str>>,
+    /// Stands for both versions.
+    pub ids: String,
     /// One version is past `MAX_TEXT`, so neither was read. The user must be told.
     pub is_too_large: bool,
 }
 
 impl Repo {
     pub fn changed_paths(&self, from_tree: &str, to_tree: &str) -> Result<Vec<String>, String> {
-        let listing =
-            self.git(&["diff-tree", "-r", "-z", "--name-only", "--end-of-options", from_tree, to_tree, "--"])?;
-        Ok(fields(&listing).map(path::shown).collect())
+        Ok(self.differences(from_tree, to_tree)?.iter().map(|(path, ..)| path::shown(path)).collect())
     }
 
     /// A partial clone fetches the versions that it lacks of these files, and of no others.
     pub fn changes(&self, from_tree: &str, to_tree: &str) -> Result<Vec<FileChange>, String> {
-        let mut changes = self.changed_ids(from_tree, to_tree)?;
-        let ids: Vec<&String> = changes.iter().flat_map(|change| change.before.iter().chain(&change.after)).collect();
-        let mut sizes = store::sizes(&self.git.fetching(), &ids)?.into_iter();
-        let (mut wanted, mut texts) = (Vec::new(), Vec::new());
-        for FileChange { path, before, after, is_too_large } in &mut changes {
-            for _ in before.iter().chain(&*after) {
-                let size = sizes.next().flatten().ok_or_else(|| format!("git has lost the content of {path}"))?;
-                *is_too_large |= size > MAX_TEXT;
-            }
-            for id in before.iter_mut().chain(after) {
-                let id_only = std::mem::replace(id, stand_in(id));
-                if !*is_too_large {
-                    wanted.push((id_only, (self.watch.is_source)(path)));
-                    texts.push(id);
-                }
+        let blobs = |(path, before, after): Difference| {
+            let path = path::shown(&path);
+            let blob = |entry: Entry| entry.kind.is_regular().then(|| (entry.id, (self.watch.is_source)(&path)));
+            let sides = [before, after].map(|side| side.and_then(blob));
+            (path, sides)
+        };
+        let files: Vec<_> = self.differences(from_tree, to_tree)?.into_iter().map(blobs).collect();
+        let (mut texts, mut unread) = (HashMap::new(), Vec::new());
+        for (path, blob) in files.iter().flat_map(|(path, sides)| sides.iter().flatten().map(move |blob| (path, blob)))
+        {
+            match self.recall.text(blob) {
+                Some(text) => drop(texts.insert(blob.clone(), text)),
+                None => unread.push((path, blob)),
             }
         }
-        self.read_texts(&wanted, |at, text| *texts[at] = text)?;
-        Ok(changes)
+        let sizes = store::sizes(&self.git.fetching(), &unread.iter().map(|(_, (id, _))| id).collect::<Vec<_>>())?;
+        let mut too_large = HashSet::new();
+        for (&(path, _), size) in unread.iter().zip(sizes) {
+            too_large.extend(
+                (size.ok_or_else(|| format!("git has lost the content of {path}"))? > MAX_TEXT).then_some(path),
+            );
+        }
+        let wanted = unread.iter().filter(|(path, _)| !too_large.contains(path)).map(|&(_, blob)| blob.clone());
+        let wanted: Vec<(String, bool)> = wanted.collect();
+        self.read_texts(&wanted, |at, text| {
+            let text = texts.entry(wanted[at].clone()).or_insert_with(|| text.into());
+            self.recall.note_text(wanted[at].clone(), text.clone());
+        })?;
+        let change = |(path, sides): &(String, [Option<(String, bool)>; 2])| {
+            let is_too_large = too_large.contains(path);
+            let text = |blob| texts.get(blob).filter(|_| !is_too_large).cloned();
+            let [before, after] =
+                sides.each_ref().map(|side| side.as_ref().map(|it| text(it).unwrap_or_else(|| stand_in(&it.0))));
+            let ids = sides.each_ref().map(|side| side.as_ref().map_or("", |(id, _)| id)).join(" ");
+            FileChange { path: path.clone(), before, after, ids, is_too_large }
+        };
+        Ok(files.iter().map(change).collect())
     }
 
     /// Every path of a tree, with its text if it is a file that is `wanted`, and at hand.
@@ -74,20 +96,21 @@ impl Repo {
         self.texts_at_hand(ids.iter().map(|id| (id.clone(), false)).collect())
     }
 
-    /// The changes, with ids in place of texts.
-    fn changed_ids(&self, from_tree: &str, to_tree: &str) -> Result<Vec<FileChange>, String> {
+    fn differences(&self, from_tree: &str, to_tree: &str) -> Result<Vec<Difference>, String> {
+        if let Some(known) = self.recall.differences(from_tree, to_tree) {
+            return Ok(known);
+        }
         let flags = ["diff-tree", "-r", "-z", "--raw", "--no-renames", "--no-abbrev", "--ignore-submodules=none"];
         let listing = self.git(&[&flags[..], &["--end-of-options", from_tree, to_tree, "--"]].concat())?;
-        let (mut changes, mut fields) = (Vec::new(), fields(&listing).map(path::shown));
-        while let (Some(header), Some(path)) = (fields.next(), fields.next()) {
+        let (mut differences, mut fields) = (Vec::new(), fields(&listing));
+        while let (Some(header), Some(path)) = (fields.next().map(path::shown), fields.next()) {
             let [old_mode, new_mode, old_id, new_id, _] = header[1..].split(' ').collect::<Vec<_>>()[..] else {
                 return Err("`git diff-tree` printed a line of an unknown shape".to_owned());
             };
-            let side = |mode, id: &str| Kind::from_mode(mode).is_some_and(Kind::is_regular).then(|| id.to_owned());
-            let (before, after) = (side(old_mode, old_id), side(new_mode, new_id));
-            changes.push(FileChange { path, before, after, is_too_large: false });
+            let side = |mode, id: &str| Kind::from_mode(mode).map(|kind| Entry { kind, id: id.to_owned() });
+            differences.push((path.to_vec(), side(old_mode, old_id), side(new_mode, new_id)));
         }
-        Ok(changes)
+        Ok(differences)
     }
 
     fn texts_at_hand(&self, blobs: Vec<(String, bool)>) -> Result<Vec<Option<String>>, String> {
@@ -115,6 +138,6 @@ pub fn is_binary(start: &[u8]) -> bool {
     !is_utf16 && NotText::of(start).is_some_and(|why| why != NotText::Wide)
 }
 
-fn stand_in(id: &str) -> String {
-    format!("(binary {})\n", id.get(..12).unwrap_or(id))
+fn stand_in(id: &str) -> Arc<str> {
+    format!("(binary {})\n", id.get(..12).unwrap_or(id)).into()
 }

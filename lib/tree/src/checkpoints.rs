@@ -42,6 +42,7 @@ impl Checkpoints {
 
     pub fn snapshot(&self) -> Result<Arc<Snapshot>, String> {
         let snapshot = Arc::new(self.repo.look()?);
+        self.repo.recall.note_tree(&snapshot.tree, &snapshot.entries);
         let mut recent = self.recent();
         recent.retain(|other| other.tree != snapshot.tree);
         recent.truncate(RECENT - 1);

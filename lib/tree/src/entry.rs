@@ -51,6 +51,20 @@ impl Kind {
     }
 }
 
+/// Each path that is not in `new` as in `old`, with what it is now. Those that are gone come first.
+pub fn changes<'a>(old: &'a Entries, new: &'a Entries) -> Vec<(&'a Vec<u8>, Option<&'a Entry>)> {
+    let (mut old, mut gone, mut changed) = (old.iter().peekable(), Vec::new(), Vec::new());
+    for (path, entry) in new {
+        while let Some((passed, _)) = old.next_if(|(earlier, _)| *earlier < path) {
+            gone.push((passed, None));
+        }
+        if old.next_if(|(same, _)| *same == path).is_none_or(|(_, was)| was != entry) {
+            changed.push((path, Some(entry)));
+        }
+    }
+    gone.into_iter().chain(old.map(|(path, _)| (path, None))).chain(changed).collect()
+}
+
 /// Splits git's `WORD WORD…\tPATH`.
 pub fn words_and_path(line: &[u8]) -> Option<(Vec<&str>, &[u8])> {
     let tab = memchr::memchr(b'\t', line)?;

@@ -20,6 +20,7 @@ mod notes;
 mod part;
 mod patch;
 mod path;
+mod recall;
 mod repo;
 mod restore;
 mod revision;

@@ -61,15 +61,17 @@ impl Listing {
     fn add(&mut self, repo: &Repo, part: &Part, listed: &Captured) -> Result<usize, String> {
         self.parts.push(part.clone());
         self.closed.extend(closed_folders(&listed.stderr).map(|folder| part.outside(folder)));
-        let (mut links, mut is_sparse) = (HashMap::new(), None);
+        let (mut links, mut is_sparse, mut sound_folder) = (HashMap::new(), None, None);
         for line in fields(&listed.stdout) {
             let line = Line::parse(line).ok_or("`git ls-files` printed a line of an unknown shape")?;
             // A tracked path leads through a link when one has taken its folder's place.
             let is_link =
                 |folder| *links.entry(folder).or_insert_with(|| path::under(&part.git.dir, folder).is_symlink());
-            if path::folders_above(line.path).any(is_link) {
+            let folder = path::folders_above(line.path).next_back();
+            if folder != sound_folder && path::folders_above(line.path).any(is_link) {
                 continue;
             }
+            sound_folder = folder;
             let (path, file) = (part.outside(line.path), path::under(&part.git.dir, line.path));
             let commit = line.indexed.clone().filter(|entry| entry.kind == Kind::Commit);
             let indexed = line.indexed.filter(|_| part.prefix.is_empty());
@@ -129,7 +131,10 @@ impl Listing {
 
     fn add_watched(&mut self, repo: &Repo) {
         let mut folders = BTreeSet::from([&b""[..]]);
-        folders.extend(self.paths.keys().flat_map(|path| path::folders_above(path)));
+        let mut holders: Vec<&[u8]> =
+            self.paths.keys().filter_map(|path| path::folders_above(path).next_back()).collect();
+        holders.dedup();
+        folders.extend(holders.into_iter().flat_map(path::with_folders));
         for path in hidden::watched_files(repo.root(), &folders, repo.watch) {
             let file = repo.path(&path);
             let found = fs::symlink_metadata(&file).ok().and_then(|file| Some((Kind::of(&file)?, file)));
@@ -144,7 +149,7 @@ impl Listing {
 impl Listed {
     fn unless_unreadable(self, file: &std::path::Path, indexed: Option<Entry>) -> Listed {
         match self {
-            Listed::OnDisk { kind, .. } if kind.is_regular() && !path::permits(file, libc::R_OK) => {
+            Listed::OnDisk { kind, file: facts, .. } if kind.is_regular() && !path::is_readable(file, &facts) => {
                 Listed::Unreadable(indexed)
             }
             listed => listed,

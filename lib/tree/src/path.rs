@@ -1,8 +1,11 @@
 //! Paths as git has them: bytes, from the top of the repository. A prefix is a folder with its slash, or empty.
 
 use std::ffi::{CString, OsStr};
+use std::fs::Metadata;
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 pub fn under(root: &Path, path: &[u8]) -> PathBuf {
     root.join(OsStr::from_bytes(path.strip_suffix(b"/").unwrap_or(path)))
@@ -24,6 +27,13 @@ pub fn folders_above(path: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
 /// The path, and the folders above it.
 pub fn with_folders(path: &[u8]) -> impl Iterator<Item = &[u8]> {
     folders_above(path).chain([path])
+}
+
+/// Most files are our own, which spares a call of the system for each.
+pub fn is_readable(file: &Path, facts: &Metadata) -> bool {
+    // SAFETY: it takes nothing and cannot fail.
+    static USER: LazyLock<u32> = LazyLock::new(|| unsafe { libc::geteuid() });
+    (facts.uid() == *USER && facts.mode() & 0o400 != 0) || permits(file, libc::R_OK)
 }
 
 /// Whether we may use a file in this way: `libc::R_OK` or `libc::W_OK`.

@@ -12,6 +12,7 @@ use common::temp::TempDir;
 use crate::git::{self, Git};
 use crate::hidden::Watch;
 use crate::path;
+use crate::recall::Recall;
 
 #[derive(Clone, Debug)]
 pub struct Repo {
@@ -27,6 +28,7 @@ pub struct Repo {
     pub(crate) project: Vec<u8>,
     /// Takes new objects, refs and the cache where the git directory is read-only.
     pub(crate) overlay: Option<Overlay>,
+    pub(crate) recall: Arc<Recall>,
 }
 
 #[derive(Clone, Debug)]
@@ -142,6 +144,7 @@ impl Repo {
             watch: Watch::NOTHING,
             project: Vec::new(),
             overlay: None,
+            recall: Arc::default(),
         };
         let is_writable = |folder: &Path| path::permits(folder, libc::W_OK);
         if is_writable(&repo.git_dir) && is_writable(&repo.common_dir.join("objects")) {
@@ -160,7 +163,12 @@ impl Repo {
             Git::at(folder).run(&["init", "-q", "--bare", "--template=", self.format_flag()], &[])?;
             fs::write(alternates, git::lines([git::quoted(&self.common_dir.join("objects"))])).map_err(cannot_write)?;
         }
-        Ok(Repo { git: self.git.with("GIT_OBJECT_DIRECTORY", folder.join("objects")), overlay: Some(overlay), ..self })
+        Ok(Repo {
+            git: self.git.with("GIT_OBJECT_DIRECTORY", folder.join("objects")),
+            overlay: Some(overlay),
+            recall: Arc::default(),
+            ..self
+        })
     }
 
     /// For `git init`.

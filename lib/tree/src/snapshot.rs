@@ -55,16 +55,16 @@ impl Repo {
         let draft = Draft::beside(cache_file);
         let (listing, old) = std::thread::scope(|scope| {
             // `git gc` may have pruned what the cache names. It keeps a tree's blobs for as long as the tree.
-            let is_sound = |cache: &Cache| self.git.run(&["cat-file", "-e", &cache.tree], &[]).is_ok();
+            let is_sound = |cache: &Cache| self.has_object(&cache.tree);
             let old = scope.spawn(move || Cache::read(cache_file).filter(is_sound));
             (Listing::of(self), old.join().ok().flatten())
         });
         let listing = listing?;
-        let entries = self.entries_of(&listing, old.as_ref())?;
+        let (entries, was_any_read) = self.entries_of(&listing, old.as_ref())?;
         let digest = cache::digest(&entries);
-        let same_tree = old.filter(|old| old.digest == digest).map(|old| old.tree);
-        let tree = same_tree.map_or_else(|| self.write_tree(&entries), Ok)?;
-        if let Some(draft) = draft {
+        let same = old.filter(|old| old.digest == digest);
+        let tree = same.as_ref().map_or_else(|| self.write_tree(&entries), |same| Ok(same.tree.clone()))?;
+        if let Some(draft) = draft.filter(|_| same.is_none() || was_any_read) {
             let settled = on_disk(&listing, b"").filter(|(.., file)| draft.may_remember(file));
             let ids = settled.map(|(path, _, file)| (cache::key(path, file), entries[path].id.clone())).collect();
             draft.replace(cache_file, &Cache { ids, tree: tree.clone(), digest });
@@ -72,8 +72,9 @@ impl Repo {
         Ok(Snapshot { tree, unseen: self.unseen_in(&listing), entries, listing })
     }
 
-    fn entries_of(&self, listing: &Listing, cache: Option<&Cache>) -> Result<Entries, String> {
-        let mut entries = Entries::new();
+    /// Also says whether any file had to be read.
+    fn entries_of(&self, listing: &Listing, cache: Option<&Cache>) -> Result<(Entries, bool), String> {
+        let (mut cached, mut unknown) = (Vec::with_capacity(listing.paths.len()), Vec::<OnDisk>::new());
         for (path, listed) in &listing.paths {
             let known = match listed {
                 Listed::OnDisk { kind, file, .. } => cache
@@ -81,16 +82,22 @@ impl Repo {
                     .map(|id| Entry { kind: *kind, id: id.clone() }),
                 Listed::LeftOut(indexed) | Listed::Unreadable(indexed) => indexed.clone(),
             };
-            entries.extend(known.map(|entry| (path.clone(), entry)));
+            match (known, listed) {
+                (Some(entry), _) => cached.push((path.clone(), entry)),
+                (None, Listed::OnDisk { kind, file, .. }) => unknown.push((path, *kind, file)),
+                (None, _) => {}
+            }
         }
+        // A map is built much faster from sorted items than an item at a time.
+        let (mut entries, was_any_read) = (Entries::from_iter(cached), !unknown.is_empty());
         // Whatever goes wrong here only leaves more to be read.
         for part in listing.parts.iter().filter(|part| cache.is_none() && part.stand_in.is_none()) {
             entries.extend(self.known_to_index(listing, part).unwrap_or_default());
         }
-        let unknown: Vec<OnDisk> = on_disk(listing, b"").filter(|(path, ..)| !entries.contains_key(*path)).collect();
+        unknown.retain(|(path, ..)| !entries.contains_key(*path));
         let ids = self.store(unknown.iter().map(|(path, ..)| self.path(path)).collect())?;
         entries.extend(unknown.into_iter().zip(ids).map(|((path, kind, _), id)| (path.clone(), Entry { kind, id })));
-        Ok(entries)
+        Ok((entries, was_any_read))
     }
 
     /// The files that git has stored as they are. A change of line ends shows in the size; a filter's need not.

@@ -73,13 +73,30 @@ impl Repo {
 
     /// A partial clone lacks the files outside its checkout, so blobs may be missing.
     pub(crate) fn write_tree(&self, entries: &Entries) -> Result<String, String> {
-        let line = |(path, entry): (&Vec<u8>, &Entry)| {
-            [entry.kind.mode().as_bytes(), b" ", entry.id.as_bytes(), b"\t", path, b"\0"].concat()
-        };
-        let scratch = git::temp_dir()?;
-        let git = self.git.with("GIT_INDEX_FILE", scratch.path().join("index"));
-        git.run(&["update-index", "-z", "--index-info"], &entries.iter().map(line).collect::<Vec<_>>().concat())?;
-        git.line(&["write-tree", "--missing-ok"], &[])
+        let mut kept = self.recall.index();
+        // An index that is left from the last tree needs only what has changed, and knows the ids of the other folders.
+        let last = kept.take().filter(|(folder, _)| folder.path().join("index").exists());
+        let (folder, mut indexed) = last.map_or_else(|| git::temp_dir().map(|new| (new, Entries::new())), Ok)?;
+        let (none, mut input, mut changes) = ("0".repeat(self.id_length * 2), Vec::new(), Vec::new());
+        for (path, entry) in entry::changes(&indexed, entries) {
+            let (mode, id) = entry.map_or(("0", &none), |entry| (entry.kind.mode(), &entry.id));
+            input.extend([mode.as_bytes(), b" ", id.as_bytes(), b"\t", path, b"\0"].concat());
+            changes.push((path.clone(), entry.cloned()));
+        }
+        let git = self.git.with("GIT_INDEX_FILE", folder.path().join("index"));
+        git.run(&["update-index", "-z", "--index-info"], &input)?;
+        let tree = git.line(&["write-tree", "--missing-ok"], &[])?;
+        for (path, entry) in changes {
+            indexed.remove(&path);
+            indexed.extend(entry.map(|entry| (path, entry)));
+        }
+        *kept = Some((folder, indexed));
+        Ok(tree)
+    }
+
+    pub(crate) fn has_object(&self, id: &str) -> bool {
+        let is_loose = |(folder, name)| self.object_dirs().iter().any(|dir| dir.join(folder).join(name).is_file());
+        id.split_at_checked(2).is_some_and(is_loose) || self.git.run(&["cat-file", "-e", id], &[]).is_ok()
     }
 
     /// Copies the blobs that we lack from a nested repository, as they are packed there.

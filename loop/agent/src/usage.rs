@@ -3,7 +3,7 @@
 use std::ops::Add;
 
 /// `None` where the agent does not say.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Usage {
     /// In dollars.
     pub cost: Option<f64>,

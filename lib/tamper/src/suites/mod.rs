@@ -28,10 +28,17 @@ pub struct Suites<'a> {
     new: Vec<(&'a Change, Suite<'a>)>,
     definitions: Definitions<'a>,
     modules: modules::Modules<'a>,
+    unread: Vec<&'a Change>,
+    may_have_dropped_cases: bool,
 }
 
 impl<'a> Suites<'a> {
-    pub fn add(&mut self, change: &'a Change, old: Option<Source<'a>>, new: Option<Source<'a>>) {
+    /// Returns whether `add_unread` would have done as well.
+    pub fn add(&mut self, change: &'a Change, old: Option<Source<'a>>, new: Option<Source<'a>>) -> bool {
+        let is_plain = old.iter().chain(&new).all(|source| source.language != Language::Rust)
+            && [&change.old_path, &change.path].iter().all(|path| !kinds::is_test_code(path) && !path.ends_with(".rs"));
+        let may_drop_cases = may_drop_cases(change);
+        self.may_have_dropped_cases |= may_drop_cases;
         self.modules.add(change, old.as_ref(), new.as_ref());
         let was_test_code = kinds::is_test_code(&change.old_path);
         for (source, is_new) in [(old, false), (new, true)] {
@@ -48,10 +55,30 @@ impl<'a> Suites<'a> {
                 }
             }
         }
+        is_plain && !may_drop_cases
+    }
+
+    /// For a file that has no test. Its definitions are read only if a test was changed.
+    pub fn add_unread(&mut self, change: &'a Change) {
+        self.modules.add(change, None, None);
+        self.unread.push(change);
+    }
+
+    fn removed_names(&mut self) -> HashSet<&'a str> {
+        for change in self.unread.iter().filter(|_| !self.old.is_empty()) {
+            for (path, text, is_new) in [(&change.old_path, &change.before, false), (&change.path, &change.after, true)]
+            {
+                if let Some((language, text)) = kinds::language(path).zip(text.as_deref()) {
+                    self.definitions.add(change, &Source::new(language, text), is_new);
+                }
+            }
+        }
+        self.definitions.removed()
     }
 
     /// Returns what became of each old test, by its place among the old functions, if it `wants_edits`.
-    pub fn check(&self, changes: &[Change], report: &mut Report, wants_edits: bool) -> Vec<(usize, Edit)> {
+    pub fn check(&mut self, changes: &[Change], report: &mut Report, wants_edits: bool) -> Vec<(usize, Edit)> {
+        let removed_names = self.removed_names();
         let (old, new) = (unit::read_all(&self.old), unit::read_all(&self.new));
         let successors = matching::successors(&old, &new);
         let mut predecessors = vec![None; new.len()];
@@ -77,7 +104,6 @@ impl<'a> Suites<'a> {
         }
         let helpers = new.iter().enumerate().filter(|(_, unit)| unit.function.role != Role::Test);
         let helpers = helpers.map(|(index, unit)| (unit.function.name, index)).collect();
-        let removed_names = self.definitions.removed();
         let mut skipping_helpers: HashMap<_, Vec<usize>> = HashMap::new();
         for (index, unit) in old.iter().enumerate().chain(new.iter().enumerate()) {
             if unit.function.role == Role::Helper && unit.function.marks.iter().any(Mark::is_skip_call) {
@@ -107,7 +133,7 @@ impl<'a> Suites<'a> {
             self.modules.check(report);
             changes.iter().for_each(|change| removal::check_unread(change, report));
         }
-        report.inspection.test_data_changed |= changes.iter().any(may_drop_cases);
+        report.inspection.test_data_changed |= self.may_have_dropped_cases;
         if wants_edits { comparison.edits() } else { Vec::new() }
     }
 }

@@ -16,8 +16,8 @@ pub struct Findings {
 }
 
 impl Findings {
-    /// Unless a pass would stand, only the newest of the trees with later errors and the suspect ones are looked at,
-    /// so that a turn's cost does not grow with the loop.
+    /// Only the newest of the trees with later errors and the suspect ones are looked at, so that a turn's cost does not
+    /// grow with the loop. Where a pass would stand, so is each whose errors lay in a file that has a suppression.
     pub fn check_suppressions(
         &mut self,
         state: &State,
@@ -27,7 +27,14 @@ impl Findings {
     ) -> Result<(), String> {
         let (later, suspects) = (&state.ledger.later_errors, state.last.iter().flat_map(|last| &last.suspect_trees));
         let chosen: Vec<&String> = suspects.chain(later.last().map(|(tree, _)| tree)).collect();
-        for (seen_on, errors) in later.iter().filter(|(seen_on, _)| is_pass || chosen.contains(&seen_on)) {
+        let Some(project) = trees.project() else { return Ok(()) };
+        let file_of = |error: &Record| error.file.as_ref().map(|file| project.in_repository(file));
+        let files = later.iter().filter(|_| is_pass).flat_map(|(_, errors)| errors).filter_map(file_of);
+        let doubted = gate_git::tamper::may_suppress(trees.repo()?, tree, files.collect())?;
+        let is_doubted = |error: &Record| file_of(error).is_some_and(|file| doubted.contains(&file));
+        for (seen_on, errors) in
+            later.iter().filter(|(seen_on, errors)| chosen.contains(&seen_on) || errors.iter().any(is_doubted))
+        {
             let is_on_a_line = |error: &&Record| error.line.is_some() && error.test_id().is_none();
             let errors: Vec<Record> = errors.iter().filter(is_on_a_line).cloned().collect();
             if errors.is_empty() {

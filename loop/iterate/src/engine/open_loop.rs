@@ -21,6 +21,12 @@ pub struct Loop {
     _lock: Lock,
 }
 
+impl Drop for Loop {
+    fn drop(&mut self) {
+        self.journal.keep_folded(&self.state);
+    }
+}
+
 impl Loop {
     pub(super) fn assemble(state: State, journal: Journal, home: Home, lock: Lock) -> Loop {
         Loop { trees: Trees::new(&home, &state), state, journal, home, _lock: lock }

@@ -125,23 +125,28 @@ pub(super) fn read(home: &Home, id: Option<&str>) -> Result<(State, Journal), Pr
     if !path.is_file() {
         return Err(not_a_loop().into());
     }
+    let (state, journal) =
+        Journal::read_folded(&path).map_or_else(|| fold(&path), |(state, it)| Ok((Some(state), it)))?;
+    let empty = || format!("{}: its journal is damaged; `backpressure cancel` sets it aside", not_a_loop());
+    let mut state: State = state.ok_or_else(empty)?;
+    // The repository may have been moved or copied since.
+    if let Some((repo, folder)) = home.repo.as_ref().zip(state.in_repository.as_ref()) {
+        state.settings.root = repo.root().join(folder).components().collect();
+    }
+    Ok((state, journal))
+}
+
+fn fold(path: &Path) -> Result<(Option<State>, Journal), String> {
     let mut state: Option<State> = None;
-    let journal = Journal::read(&path, |at, entry| {
+    let journal = Journal::read(path, |at, entry| {
         match (&mut state, entry) {
             (Some(state), entry) => state.apply(at, entry),
-            (None, Entry::Started(mut start)) => {
-                // The repository may have been moved or copied since.
-                if let Some((repo, folder)) = home.repo.as_ref().zip(start.in_repository.as_ref()) {
-                    start.settings.root = repo.root().join(folder).components().collect();
-                }
-                state = Some(State::new(at, *start)?);
-            }
+            (None, Entry::Started(start)) => state = Some(State::new(at, *start)?),
             (None, _) => return Err("it does not begin with the loop's start".to_owned()),
         }
         Ok(())
     })?;
-    let empty = || format!("{}: its journal is damaged; `backpressure cancel` sets it aside", not_a_loop());
-    Ok((state.ok_or_else(empty)?, journal))
+    Ok((state, journal))
 }
 
 /// The latest loop's id and journal, if it is open. The caller holds the lock, and closes it once the new one stands.

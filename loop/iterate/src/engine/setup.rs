@@ -38,7 +38,7 @@ impl Loop {
     }
 }
 
-fn names_dependencies(file: &str) -> bool {
+pub(super) fn names_dependencies(file: &str) -> bool {
     let (name, extension) = (kinds::name(file), kinds::extension(file));
     let is_requirements = extension == "txt" && file.contains("requirements");
     foreign::is_manifest(name)

@@ -87,6 +87,7 @@ impl Loop {
         findings.records.retain(|record| !work.is_about_own_output(record));
         self.drop_cleared_tasks(&mut findings.records)?;
         findings.records.extend(failed_setup);
+        findings.records.extend(state.last.iter().flat_map(|last| work.growth(&last.tree, &tree)));
         findings.check_suppressions(state, trees, &tree, every_rule_passed)?;
         findings.add(trees.unseen(&state.settings.allow), &[]);
         findings.add(settling.findings, &state.settings.allow);

@@ -12,10 +12,13 @@ use super::night;
 use super::open_loop::Loop;
 use super::own_output::OwnOutput;
 use super::settling::is_source;
+use super::setup::names_dependencies;
 use crate::journal::Home;
+use crate::remarks::CHECKPOINTS_GROW;
 
 /// What agents that work through a plan are often told to write to in every turn.
 const NOTES: &str = "progress.txt";
+const LARGE: u64 = 1 << 20;
 const FILES_NAMED: usize = 5;
 /// How many earlier trees are compared file by file, so that a turn's cost does not grow with the loop.
 const TREES_RECALLED: usize = 4;
@@ -65,6 +68,19 @@ impl<'a> Work<'a> {
         let (own, files): (Vec<String>, Vec<String>) = files.into_iter().partition(|file| self.is_own_output(file));
         self.not_work.extend(own);
         (!files.is_empty()).then(|| named(&files))
+    }
+
+    /// A warning for each large file of data that has changed, since git then stores all of it again.
+    pub fn growth(&self, from: &str, to: &str) -> Vec<Record> {
+        let warning = |file: String| {
+            let size = self.path_of(&file).symlink_metadata().ok()?.len();
+            let message = "each change of this large file adds a copy of it to .git; if it is not to be committed, list it in .gitignore";
+            let is_data = !is_source(&file) && !names_dependencies(&file);
+            (size >= LARGE && is_data)
+                .then(|| Record::new(Severity::Warning, CHECKPOINTS_GROW, message).at(file, None, None))
+        };
+        let changed = self.open.trees.project().and_then(|_| self.open.trees.differing(from, to));
+        changed.into_iter().flatten().filter_map(warning).collect()
     }
 
     /// Whether the project is as it has not been before in this loop.

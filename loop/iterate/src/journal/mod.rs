@@ -5,6 +5,7 @@
 mod entry;
 mod home;
 pub mod night;
+mod shortcut;
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};

@@ -4,12 +4,13 @@ use std::collections::{BTreeSet, HashSet};
 
 use common::{Record, Severity};
 use gate_git::tamper;
+use serde::{Deserialize, Serialize};
 
 use crate::journal::{Backlog, RuleResult, Validation};
 use crate::remarks::NOTHING_TO_UNDO;
 use crate::rules::Known;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ledger {
     /// As the first validation left it, so that what the rules write is not the agent's doing.
     pub start_tree: Option<String>,

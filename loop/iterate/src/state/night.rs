@@ -2,10 +2,11 @@
 
 use common::Record;
 use gate_plan::Task;
+use serde::{Deserialize, Serialize};
 
 use crate::journal::night::{Listing, Then};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Night {
     pub stage: Stage,
     pub listing: Option<Listing>,
@@ -16,7 +17,7 @@ pub struct Night {
     pub most_attempts: Option<usize>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Stage {
     /// The plan is to be read. What has changed in it is a human's doing.
     #[default]
@@ -29,7 +30,7 @@ pub enum Stage {
     ToClear,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Attempt {
     pub title: String,
     pub is_accepted: bool,

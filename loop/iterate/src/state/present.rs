@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use agent::Usage;
 use delta::History;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::ledger::Ledger;
 use super::night::{Night, Stage};
@@ -18,7 +18,7 @@ use crate::promise::Declared;
 /// The note that names the conversation which a loop belongs to. `resume` clears it, so that another can take over.
 pub(crate) const CLAIM: &str = "claim";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Running,
@@ -27,7 +27,7 @@ pub enum Status {
     Cancelled,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct State {
     pub id: String,
     pub task_id: Option<String>,
@@ -47,6 +47,7 @@ pub struct State {
     /// The promises that finish this phase. Empty if the rules alone do.
     pub promises: Vec<String>,
     /// One for each validation.
+    #[serde(with = "super::row::whole")]
     pub rows: Vec<Row>,
     pub last: Option<Validation>,
     /// In dollars, if the agent has reported any.
@@ -92,7 +93,7 @@ pub struct State {
     pub(crate) turns_before_task: u32,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Spent {
     pub seconds: f64,
     pub cost: f64,

@@ -2,12 +2,12 @@
 
 use common::code;
 use delta::Trend;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::ledger::is_tampering;
 use crate::journal::{Backlog, Occasion, Turn, Validation};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Row {
     /// 0 is the start.
@@ -46,7 +46,7 @@ pub struct Row {
 }
 
 /// How far an attempt is from done; less is nearer. One error that hides ten is not better than the ten.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Rank {
     tampered: bool,
     blind: bool,
@@ -115,5 +115,21 @@ impl Rank {
     /// Whether all its errors are in plain sight.
     pub fn is_plain(self) -> bool {
         !(self.tampered || self.blind || self.masked || self.opaque)
+    }
+}
+
+/// Rows with what `log --json` leaves out.
+pub(super) mod whole {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::Row;
+
+    pub fn serialize<S: Serializer>(rows: &[Row], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(rows.iter().map(|row| (row, row.rank, row.backlog, row.attempt)))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Row>, D::Error> {
+        let rows = Vec::deserialize(deserializer)?.into_iter();
+        Ok(rows.map(|(row, rank, backlog, attempt)| Row { rank, backlog, attempt, ..row }).collect())
     }
 }

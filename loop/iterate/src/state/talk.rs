@@ -1,13 +1,15 @@
 //! What the agent and a human have said to each other across stops.
 
-#[derive(Clone, Debug, Default)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Talk {
     pub exchanges: Vec<Exchange>,
     /// Words for one turn, each with that turn.
     pub words: Vec<(u32, String)>,
 }
 
-#[derive(Clone, Debug, Default, serde::Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Exchange {
     /// In a night, the task that raised it.
     pub task: Option<String>,
