@@ -79,9 +79,8 @@ impl State {
         if self.is_phase_open && self.rows.last().is_some_and(|last| last.backlog.is_some()) {
             row.new += back;
         }
-        let Usage { cost, tokens } = std::mem::take(&mut self.usage_since_row);
         let attempt = self.night.as_ref().and_then(|night| night.attempts.len().checked_sub(1));
-        self.rows.push(Row { cost, tokens, attempt, ..row });
+        self.rows.push(Row { attempt, ..row });
         self.first_tree.get_or_insert_with(|| validation.tree_after.clone());
         self.new_errors = comparison.new;
         self.ledger.enter(&validation, &self.new_errors);
