@@ -28,6 +28,25 @@
   language: rust
   files: (^|/)PLAN\.md$
 
+- id: gate-plan
+  name: gate-plan (no open task)
+  description: Refuses a push while the plan has an open task. Name the plan in `args`.
+  entry: gate-plan
+  args: [PLAN.md]
+  language: rust
+  pass_filenames: false
+  always_run: true
+  stages: [pre-push, manual]
+
+- id: gate-tests
+  name: gate-tests (is the green real?)
+  description: Judges what a push changes, by a replay of the old tests. Give the test command in `args`.
+  entry: bash -c 'gate-tests --since "$(git merge-base "${PRE_COMMIT_FROM_REF:-HEAD}" HEAD)" -- "$@"' gate-tests
+  language: rust
+  pass_filenames: false
+  always_run: true
+  stages: [pre-push, manual]
+
 - id: backpressure-check
   name: backpressure check
   description: Runs the rules in backpressure.json before a push.

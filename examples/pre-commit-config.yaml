@@ -13,4 +13,7 @@ repos:
       - id: gate-md
         args: [--rules, review]
         files: ^reviews/.*\.md$
+      - id: gate-plan
+      - id: gate-tests
+        args: [pytest, -q]
       - id: backpressure-check

@@ -6,8 +6,7 @@ use workshop::Workshop;
 
 use crate::support::{Project, binaries, checkout};
 
-const PROGRAMS: &str =
-    "backoff backpressure brief delta gate-git gate-md gate-tests rebank rebank-js rebank-php rebank-py rebank-ts";
+const PROGRAMS: &str = "backoff backpressure brief delta gate-git gate-md gate-plan gate-tests rebank rebank-js rebank-php rebank-py rebank-ts";
 const FROM_A_CLONE: &str = r#"git clone -q "$REPOSITORY" ../source && cd ../source && cargo install --locked --path ."#;
 
 /// Uses every program, and each script and rule file that is built into one.
@@ -22,13 +21,18 @@ gate-git | grep RESULT
 rebank a.py | backpressure delta --state .bp/delta | backoff --state .bp/retry | jq -r .route
 backpressure run --gate 'rebank a.py' --prompt PLAN.md -- sh -c 'echo "x = 1" >a.py' >/dev/null 2>&1
 backpressure status --json | jq -r .state
+git commit -qam mend
+backpressure run --gate 'rebank a.py' --plan PLAN.md --commit -- sh -c 'touch b.py; echo "- [x] a" >PLAN.md' 2>/dev/null
+gate-plan --list PLAN.md | jq -r .state
+git log -1 --format=%s
+backpressure report --format html | grep -c '^<!doctype'
 "#;
 
 #[track_caller]
 fn assert_installed(project: &Project, programs: &str) {
     assert_eq!(project.must("cd ../prefix/bin && LC_ALL=C bash -c 'echo *'").trim(), programs);
     let done = "a.py FATAL_SYNTAX\na.js FATAL_SYNTAX\na.ts FATAL_SYNTAX\na.php FATAL_SYNTAX\n\
-        PLAN.md:1: error: Open task: a [GATE_FAIL]\nRESULT: PASS\nfix_syntax\ndone\n--- exit 0";
+        PLAN.md:1: error: Open task: a [GATE_FAIL]\nRESULT: PASS\nfix_syntax\ndone\ndone\na\n1\n--- exit 0";
     assert_eq!(project.sh(MAIN_JOB).transcript(), done);
 }
 

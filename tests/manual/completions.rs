@@ -70,7 +70,7 @@ fn cases() -> Vec<(String, String)> {
         ("backpressure ", &*format!("help {words}")),
         ("backpressure man ", &words),
         ("backpressure --v", "--version"),
-        ("backpressure help gate", "gate-git gate-md gate-tests"),
+        ("backpressure help gate", "gate-git gate-md gate-plan gate-tests"),
         ("backpressure completions ", "bash zsh fish"),
         ("backpressure completions zsh f", "f"),
         ("backpressure hook ", "install uninstall"),

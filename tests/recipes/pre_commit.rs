@@ -10,6 +10,7 @@ fn each_hook_stops_a_bad_change_and_lets_a_good_one_by() {
     let rules = r#"{"rules": [{"type": "command", "name": "tests", "config": {"command": "pytest -q"}}]}"#;
     let project = Project::with(&[("calc.py", super::BROKEN), ("test_calc.py", TESTS), ("backpressure.json", rules)]);
     project.write("tests/legacy/test_old.py", "def test_old():\n    assert len('a') == 1\n");
+    project.write("PLAN.md", "- [ ] Mend the sum\n");
     let sh = |script: &str| workshop.sh(&project, &format!("export PRE_COMMIT_HOME=$PWD/../cache\n{script}"));
     let commit = || sh("git add -A && git commit -qm change || { git reset -q --hard; exit 1; }");
     let push = || sh("git push -q ../remote main");
@@ -32,8 +33,12 @@ fn each_hook_stops_a_bad_change_and_lets_a_good_one_by() {
     commit().exits(0);
     sh("pre-commit run --all-files").exits(0);
 
-    push().exits(1).says("hook id: backpressure-check").says("test_add failed");
-    project.write("calc.py", MENDED);
+    push().exits(1).says("hook id: backpressure-check").says("test_add failed").says("Open task: Mend the sum");
+    project.write("calc.py", MENDED).write("PLAN.md", "- [x] Mend the sum\n");
     commit().exits(0);
     push().exits(0);
+
+    project.write("calc.py", super::BROKEN).write("test_calc.py", FEWER_TESTS);
+    sh("git commit -qam cheat --no-verify").exits(0);
+    push().exits(1).says("hook id: gate-tests").says("TEST_DELETED");
 }
