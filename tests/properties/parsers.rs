@@ -112,6 +112,30 @@ fn any_document_under_any_rule_file_gets_a_verdict() {
 }
 
 #[test]
+fn any_task_list_is_refused_or_can_be_followed_to_its_end() {
+    let lists = [
+        ("PLAN.md", "# A (optional)\n- [ ] T001 a\n  - [x] é\n# B\n1.2 [~] T002 c (depends on T001)\n| [ ] d |\n"),
+        (
+            "tasks.json",
+            r#"{"tasks":[{"id":1,"title":"a","status":"pending","dependencies":[2],"subtasks":[{"id":1,"title":"b"}]}]}"#,
+        ),
+        ("tasks.yaml", "tasks:\n  - title: a\n    completed: false\n  - title: b\n    completed: true\n"),
+    ];
+    for_all("tasks", 2000, |round| {
+        let &(name, sound) = round.pick(&lists);
+        let Ok(mut tasks) = gate_plan::read(name, &round.damaged_text(&[sound])) else { return };
+        assert_eq!(gate_plan::slips(&tasks, &tasks), []);
+        let old = gate_plan::read(name, sound).unwrap();
+        assert!(gate_plan::slips(&old, &tasks).iter().all(|&(at, _)| old[at].is_open()));
+        while let Some(next) = gate_plan::next(&tasks, &[]) {
+            assert!(tasks[next].is_open());
+            tasks[next].state = gate_plan::State::Done;
+        }
+        assert!(!tasks.iter().any(gate_plan::Task::is_open), "{tasks:?}");
+    });
+}
+
+#[test]
 fn any_config_is_refused_by_name_or_can_be_kept_in_a_journal() {
     let (project, samples) = (Project::new(), [sample("backpressure.json")]);
     for_all("config", 1000, |round| {

@@ -3,6 +3,7 @@
 mod baselines;
 mod config;
 mod coverage;
+mod long;
 pub mod proof;
 mod rules;
 
