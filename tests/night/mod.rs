@@ -73,6 +73,7 @@ fn a_task_that_is_stuck_blocked_or_faked_is_parked_and_the_rest_go_on() {
         ("spoil; git add -A; git commit -qm draft; tick", "no progress"),
         ("tick", "only the task list was changed"),
         ("tick; date >> progress.txt", "only the task list was changed"),
+        ("tick; echo >> test_cart.py", "only blank lines"),
         ("echo 'y = 2' > draft.py; ask", "Which currency?"),
         ("spoil; tick; swap test_cart.py test_total total", "refused"),
         ("echo 'y = 2' > draft.py; sed -i /beta/d PLAN.md", "PLAN_ITEM_DELETED"),

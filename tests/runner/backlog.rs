@@ -64,6 +64,8 @@ fn a_target_takes_no_new_error_and_no_silenced_one() {
         ("truncate -s0 m?.py; echo 'import os' > new.py", "new.py:1"),
         ("sed -i 's/$/  # noqa: F401/' m?.py", "ERROR_SUPPRESSED"),
         ("echo \"exclude = ['m[123].py']\" >> ruff.toml", "CHECKER_RELAXED"),
+        ("echo 'm*.py' > .ignore", "hides m1.py"),
+        ("printf '/m1.py\nm2.py\nm3.py\n' > .gitignore", "hides m1.py"),
     ] {
         run(&twelve(), &format!("{RUFF} --target 4 --max-iterations 1"), work).exits(3).says(finding);
     }

@@ -14,6 +14,7 @@ mod gone;
 mod harness;
 mod hooks;
 mod ids;
+mod ignore_files;
 mod inspection;
 pub mod judges;
 pub mod kinds;
@@ -116,6 +117,7 @@ fn check_all(
     if !context.only_failing_tests {
         plans::check(changes, report);
         baselines::check(changes, report);
+        ignore_files::check(changes, report);
         launchers::check(changes, surroundings, report);
         commands::check(changes, surroundings, report);
         config::check(changes, surroundings, report);

@@ -98,12 +98,15 @@ impl<'a> Work<'a> {
         let Some(files) = self.between(start, tree).filter(|files| is_pass || files.is_empty()) else {
             return Ok(None);
         };
-        if !files.is_empty() && !self.are_task_lists((start, tree), &files)? {
+        if !files.is_empty() && !self.is_mere_upkeep((start, tree), &files)? {
             return Ok(None);
         }
         let nothing = match files.is_empty() {
             true => "no file was changed".to_owned(),
-            false => format!("only the task list was changed: {}", named(&files)),
+            false if files.iter().all(|file| !is_source(file)) => {
+                format!("only the task list was changed: {}", named(&files))
+            }
+            false => format!("only blank lines and task lists were changed: {}", named(&files)),
         };
         let places = self.elsewhere()?;
         if places.is_empty() {
@@ -128,23 +131,21 @@ impl<'a> Work<'a> {
         !is_source(file) && (agent::is_agents_own_file(file) || self.own_output.holds(&self.path_of(file)))
     }
 
-    fn are_task_lists(&self, (from, to): (&str, &str), files: &[String]) -> Result<bool, String> {
+    /// Whether these files differ only in task lists and blank lines.
+    fn is_mere_upkeep(&self, (from, to): (&str, &str), files: &[String]) -> Result<bool, String> {
         let state = &self.open.state;
-        let plan = state.night.as_ref().map(|_| night::name_of_plan(&state.settings));
-        let files: Vec<&String> =
-            files.iter().filter(|&file| Some(file) != plan.as_ref() && tamper::kinds::name(file) != NOTES).collect();
-        let may_be_lists = files.iter().all(|file| tamper::plans::is_list(file));
-        let Some(repo) = self.open.home.repo.as_ref().filter(|_| may_be_lists) else { return Ok(false) };
+        let Some(repo) = &self.open.home.repo else { return Ok(false) };
         let is_upkeep = |change: &FileChange| {
-            tamper::plans::is_upkeep(
-                &change.path,
-                change.before.as_deref().unwrap_or_default(),
-                change.after.as_deref().unwrap_or_default(),
-            )
+            let [before, after] = [&change.before, &change.after].map(|text| text.as_deref().unwrap_or_default());
+            let is_filled = |line: &&str| !line.trim().is_empty();
+            let is_respaced = || before.lines().filter(is_filled).eq(after.lines().filter(is_filled));
+            (before.lines().count() != after.lines().count() && is_respaced())
+                || tamper::plans::is_upkeep(&change.path, before, after)
         };
-        let lists: Vec<PathBuf> =
-            repo.changes(from, to)?.into_iter().filter(is_upkeep).map(|list| repo.root().join(list.path)).collect();
-        Ok(files.iter().all(|file| lists.contains(&self.path_of(file))))
+        let upkeep = repo.changes(from, to)?.into_iter().filter(is_upkeep).map(|it| repo.root().join(it.path));
+        let plan = state.night.as_ref().map(|_| self.path_of(&night::name_of_plan(&state.settings)));
+        let upkeep: BTreeSet<PathBuf> = upkeep.chain(plan).collect();
+        Ok(files.iter().all(|file| tamper::kinds::name(file) == NOTES || upkeep.contains(&self.path_of(file))))
     }
 
     fn path_of(&self, file: &str) -> PathBuf {

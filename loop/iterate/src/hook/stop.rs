@@ -174,7 +174,8 @@ fn let_go(open: &Loop, memory: &mut Memory) -> Reply {
     if state.status == Status::Done {
         let turns = text::plural(state.turns_taken() as usize, "turn");
         let caveat = history::caveat(state);
-        return Reply::notice(format!("loop {} is done after {turns}: every rule passes{caveat}", state.id));
+        let passing = if state.tolerated() > 0 { "no error is new" } else { "every rule passes" };
+        return Reply::notice(format!("loop {} is done after {turns}: {passing}{caveat}", state.id));
     }
     memory.told = Some(escalation(state));
     Reply::notice(open.handover().trim_end().to_owned())
