@@ -41,8 +41,10 @@ impl Fate {
 /// A fate for each old task. Titles go before ids, since a list is numbered anew when a task is put in.
 pub fn follow(old: &[Task], new: &[Task]) -> Vec<Fate> {
     let mut matching = Matching::of(old, new);
-    matching.by_key(|task| Some((task.title.clone(), task.id.clone())).filter(|_| task.has_own_id()));
-    matching.by_key(|task| Some((task.title.clone(), task.text.clone(), task.is_done())));
+    let named = |task: &Task| Some((task.title.clone(), task.id.clone())).filter(|_| task.has_own_id());
+    matching.by_key(|task| named(task).zip(Some(task.state as u8)));
+    matching.by_key(named);
+    matching.by_key(|task| Some((task.title.clone(), task.text.clone(), task.state as u8)));
     matching.by_key(|task| Some(task.title.clone()));
     matching.by_place();
     matching.by_words();

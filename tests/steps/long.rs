@@ -39,7 +39,7 @@ fn an_edit_that_keeps_its_size_and_time_still_shows() {
 #[test]
 fn a_database_that_changes_is_named_until_git_ignores_it() {
     let project = Project::repository(&[("a.py", "x = 1\n")]);
-    project.must("backpressure start --gate 'head -c 2000000 /dev/urandom > shop.db; false'");
+    project.must("backpressure start --max-retries 9 --gate 'head -c 2000000 /dev/urandom > shop.db; false'");
     project.sh("backpressure validate").exits(1).says("CHECKPOINTS_GROW").says("shop.db");
     let ignoring = project.sh("echo shop.db > .gitignore; backpressure validate >/dev/null; backpressure validate");
     assert!(!ignoring.exits(1).stdout.contains("CHECKPOINTS_GROW"));

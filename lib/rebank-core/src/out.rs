@@ -9,7 +9,7 @@ use crate::reports::Sources;
 use crate::reports::twice::Twice;
 use crate::tally::{Runs, Seen};
 use crate::told::Told;
-use crate::{Dialect, Folders, Line, Owner, TestCount};
+use crate::{Folders, Owner, TestCount};
 
 /// The most records that wait for a command's exit status. Past it they count, whatever that turns out to be.
 const MAX_WAITING: usize = 10_000;
@@ -227,17 +227,6 @@ impl Out {
             self.seen.count(&record);
             self.ready.push(record);
         }
-    }
-
-    /// The records that a dialect makes of a text on its own, as of a trace that a report quotes.
-    pub fn reread(&self, mut dialect: impl Dialect, text: &str) -> Vec<Record> {
-        let mut out = Out::new(self.folders.clone());
-        out.source.entered.clone_from(&self.source.entered);
-        for (line, number) in text.lines().zip(1..) {
-            dialect.read(&Line::new(line, number), &mut out);
-        }
-        dialect.finish(&mut out);
-        out.ready
     }
 
     /// A report's count, which may be that of a run that the output has counted too.

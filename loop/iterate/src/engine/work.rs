@@ -8,7 +8,7 @@ use common::{Record, Severity, paths};
 use tamper::code::{NO_CHANGE, WORK_ELSEWHERE};
 use tree::{FileChange, Place};
 
-use super::night;
+use super::night::name_of_plan;
 use super::open_loop::Loop;
 use super::own_output::OwnOutput;
 use super::settling::is_source;
@@ -143,7 +143,7 @@ impl<'a> Work<'a> {
                 || tamper::plans::is_upkeep(&change.path, before, after)
         };
         let upkeep = repo.changes(from, to)?.into_iter().filter(is_upkeep).map(|it| repo.root().join(it.path));
-        let plan = state.night.as_ref().map(|_| self.path_of(&night::name_of_plan(&state.settings)));
+        let plan = state.night.as_ref().map(|_| self.path_of(&name_of_plan(&state.settings)));
         let upkeep: BTreeSet<PathBuf> = upkeep.chain(plan).collect();
         Ok(files.iter().all(|file| tamper::kinds::name(file) == NOTES || upkeep.contains(&self.path_of(file))))
     }

@@ -8,6 +8,7 @@ mod night_fold;
 mod present;
 mod row;
 pub mod talk;
+mod whole_rows;
 
 pub(crate) use ledger::is_tampering;
 pub(crate) use present::CLAIM;

@@ -47,7 +47,7 @@ pub struct State {
     /// The promises that finish this phase. Empty if the rules alone do.
     pub promises: Vec<String>,
     /// One for each validation.
-    #[serde(with = "super::row::whole")]
+    #[serde(with = "super::whole_rows")]
     pub rows: Vec<Row>,
     pub last: Option<Validation>,
     /// In dollars, if the agent has reported any.

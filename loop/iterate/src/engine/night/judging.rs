@@ -23,7 +23,7 @@ pub fn set_gates_of_plan_aside(settings: &Settings, outcomes: &mut [Outcome]) {
 impl Loop {
     /// Whether a task has yet to be marked done. `findings` has those of the diff, and `NO_CHANGE` if there is no work
     /// beside the list.
-    pub(in crate::engine) fn judge_plan(&self, findings: &mut Findings) -> Result<bool, String> {
+    pub(crate) fn judge_plan(&self, findings: &mut Findings) -> Result<bool, String> {
         let settings = &self.state.settings;
         let Some((night, listing)) = self.state.night.as_ref().and_then(|it| Some((it, it.listing.as_ref()?))) else {
             return Ok(false);
