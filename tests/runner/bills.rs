@@ -2,6 +2,10 @@
 
 use super::*;
 
+fn tokens(project: &Project) -> u64 {
+    column(project, "tokens").iter().filter_map(Value::as_u64).sum()
+}
+
 #[test]
 fn the_cost_budget_counts_a_carried_session_once() {
     let result = |session: &str, cost: &str| {
@@ -63,7 +67,7 @@ fn the_budget_of_tokens_stops_the_loop_and_is_granted_again() {
         .exits(3)
         .says("budget of 1000 tokens is spent: 1200 so far");
     project.sh("backpressure resume").exits(0);
-    assert_eq!(status(&project)["tokens"], 1800);
+    assert_eq!(tokens(&project), 1800);
     run(&c_project(), &format!("{GCC} --max-tokens 1"), MEND_ALL).exits(0).says("reports no tokens");
 }
 
@@ -72,5 +76,5 @@ fn a_carried_session_has_its_tokens_counted_once() {
     let project = c_project();
     let bill = r#""session_id":"s","total_cost_usd":'$n',"modelUsage":{"m":{"inputTokens":'$n'00}}"#;
     run(&project, GCC, &format!(r#"{MEND_ONE}; echo '{{"type":"result","result":"",{bill}}}'"#)).exits(0);
-    assert_eq!(status(&project)["tokens"], 300);
+    assert_eq!(tokens(&project), 300);
 }

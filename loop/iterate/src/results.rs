@@ -118,7 +118,6 @@ pub fn status(standing: &Standing) -> Value {
         "trend": last.map(|row| row.trend),
         "best": state.best().map(|row| row.turn),
         "cost": state.cost,
-        "tokens": state.tokens,
         "startedAt": clock::timestamp(state.started_at),
         "updatedAt": clock::timestamp(state.updated_at),
         "folder": standing.folder.to_string_lossy(),

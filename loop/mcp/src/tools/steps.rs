@@ -121,7 +121,6 @@ pub const STATUS: Tool = Tool {
             "trend": {"type": ["string", "null"]},
             "best": schema::or_null("integer", "The iteration that came nearest to done"),
             "cost": {"type": ["number", "null"]},
-            "tokens": {"type": ["integer", "null"]},
             "startedAt": {"type": "string"},
             "updatedAt": {"type": "string"},
             "folder": schema::of("string", "Where its journal and logs are"),
