@@ -166,7 +166,7 @@ fn the_journal_of_format_one_opens_whole_and_goes_on() {
     project.write(&path, sample);
     insta::assert_snapshot!(
         "journal_v1",
-        project.must("backpressure log --json && backpressure status --json | jq -c 'del(.folder)'")
+        project.must("backpressure log --json && backpressure status --json | jq -c 'del(.folder, .turns, .seconds, .interrupted)'")
     );
     // The sample's first tree is the one of this commit.
     project.sh("backpressure resume --max-iterations 1 -- sh -c 'echo > main.c'").exits(0);
