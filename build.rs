@@ -20,8 +20,9 @@ fn main() {
     // With the unwinder linked in, it has one library less to load.
     let found = Command::new("cc").arg("-print-file-name=libgcc_eh.a").output().map(|output| output.stdout);
     let found = String::from_utf8(found.unwrap_or_default()).unwrap_or_default();
-    if let Some(folder) = Path::new(found.trim()).parent().filter(|folder| folder.is_absolute()) {
-        println!("cargo::rustc-link-search=native={}", folder.display());
-        println!("cargo::rustc-link-lib=static:-bundle,+whole-archive=gcc_eh");
+    if Path::new(found.trim()).is_absolute() {
+        for argument in ["-Wl,--whole-archive", found.trim(), "-Wl,--no-whole-archive"] {
+            println!("cargo::rustc-link-arg-bins={argument}");
+        }
     }
 }
