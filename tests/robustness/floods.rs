@@ -95,7 +95,8 @@ fn binary_data_is_refused_by_every_filter() {
         "gate-tests --state tests",
     ];
     for filter in REBANKS.iter().chain(&others) {
-        let run = capped(&project, SMALL, &format!("{filter} < data")).exits(2);
+        // Some of these read all of their input, beside a debug build that fills most of `SMALL`.
+        let run = capped(&project, 2 * SMALL, &format!("{filter} < data")).exits(2);
         assert!(!run.stdout.contains(|c: char| c < ' ' && c != '\n' && c != '\t'), "{filter}");
     }
 }
