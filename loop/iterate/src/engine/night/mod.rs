@@ -92,7 +92,7 @@ impl Loop {
             return Err("the journal does not say what to commit".to_owned());
         };
         let is_left_out = |file: &str| !work.is_work(&project.in_project(file));
-        let message = format!("{}\n", common::text::one_line(&attempt.title));
+        let message = format!("{}\n", common::text::one_line(&attempt.title).replace('\0', ""));
         let done =
             self.trees.repo()?.commit(&Piece { mark, from, to: &last.tree, is_left_out: &is_left_out }, &message);
         let done =
