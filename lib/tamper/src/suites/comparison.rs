@@ -21,11 +21,11 @@ pub struct Comparison<'s> {
     /// What the failing tests call.
     pub called_by_failing: HashSet<&'s str>,
     /// Names that the code under test no longer has.
-    pub removed_names: HashSet<&'s str>,
+    pub is_removed_name: &'s dyn Fn(&str) -> bool,
 }
 
 impl Comparison<'_> {
     pub(super) fn mentions_removed_code(&self, unit: &Unit, range: Range<usize>) -> bool {
-        !self.removed_names.is_empty() && unit.words(range).any(|word| self.removed_names.contains(word))
+        unit.words(range).any(self.is_removed_name)
     }
 }

@@ -11,6 +11,7 @@ mod removal;
 mod unit;
 mod values;
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use crate::change::Change;
@@ -58,27 +59,27 @@ impl<'a> Suites<'a> {
         is_plain && !may_drop_cases
     }
 
-    /// For a file that has no test. Its definitions are read only if a test was changed.
+    /// For a file that has no test. Its definitions are read only if a test has lost something.
     pub fn add_unread(&mut self, change: &'a Change) {
         self.modules.add(change, None, None);
         self.unread.push(change);
     }
 
-    fn removed_names(&mut self) -> HashSet<&'a str> {
-        for change in self.unread.iter().filter(|_| !self.old.is_empty()) {
+    fn removed_names(&self) -> HashSet<&str> {
+        let mut definitions = self.definitions.clone();
+        for change in &self.unread {
             for (path, text, is_new) in [(&change.old_path, &change.before, false), (&change.path, &change.after, true)]
             {
                 if let Some((language, text)) = kinds::language(path).zip(text.as_deref()) {
-                    self.definitions.add(change, &Source::new(language, text), is_new);
+                    definitions.add(change, &Source::new(language, text), is_new);
                 }
             }
         }
-        self.definitions.removed()
+        definitions.removed()
     }
 
     /// Returns what became of each old test, by its place among the old functions, if it `wants_edits`.
-    pub fn check(&mut self, changes: &[Change], report: &mut Report, wants_edits: bool) -> Vec<(usize, Edit)> {
-        let removed_names = self.removed_names();
+    pub fn check(&self, changes: &[Change], report: &mut Report, wants_edits: bool) -> Vec<(usize, Edit)> {
         let (old, new) = (unit::read_all(&self.old), unit::read_all(&self.new));
         let successors = matching::successors(&old, &new);
         let mut predecessors = vec![None; new.len()];
@@ -112,6 +113,8 @@ impl<'a> Suites<'a> {
         }
         let failing = old.iter().filter(|unit| unit.was_failing(report.context.failing));
         let called_by_failing = failing.flat_map(|unit| &unit.function.body.calls).map(|call| call.name).collect();
+        let removed_names = LazyCell::new(|| self.removed_names());
+        let is_removed_name = |name: &str| removed_names.contains(name);
         let comparison = Comparison {
             called_by_failing,
             old,
@@ -120,7 +123,7 @@ impl<'a> Suites<'a> {
             moved_checks,
             helpers,
             skipping_helpers,
-            removed_names,
+            is_removed_name: &is_removed_name,
         };
 
         for (before, after) in comparison.old.iter().zip(&comparison.successors) {

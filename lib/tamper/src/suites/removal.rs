@@ -10,7 +10,7 @@ use crate::source::{self, Language, Source};
 use crate::{code, kinds};
 
 /// What the changed code under test defines, before and after.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Definitions<'a> {
     old: HashSet<&'a str>,
     new: HashSet<&'a str>,
@@ -195,7 +195,7 @@ impl<'s> Comparison<'s> {
         let path = &test.change.old_path;
         let subject = kinds::stem(path).trim_start_matches("test_").trim_end_matches("_test").trim_end_matches("Test");
         let is_in_deleted_code =
-            test.change.after.is_none() && (!kinds::is_test_code(path) || self.removed_names.contains(subject));
+            test.change.after.is_none() && (!kinds::is_test_code(path) || (self.is_removed_name)(subject));
         is_in_deleted_code || self.mentions_removed_code(test, test.function.block.clone())
     }
 }
