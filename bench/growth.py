@@ -50,3 +50,5 @@ def copies() -> Iterator[tuple[float, float, float]]:
         checkout = run(Command([system("git"), "checkout-index", "-a", f"--prefix={folder}/"], says(), folder=PROJECT))
         shutil.rmtree(folder)
         yield float(first), float(second), checkout.wall
+    # A reader of reports lists the files below its folder, and these would count in its rows.
+    shutil.rmtree(PROJECT)
