@@ -65,22 +65,19 @@ impl World {
     }
 
     pub fn edit(&mut self) {
-        for _ in 0..1 + self.random.below(7) {
-            match self.random.below(16) {
-                0 | 1 => self.set_rules(),
-                2 => self.nest(),
-                3 => self.one_of(&[
-                    "git add -A",
-                    "git rm -rqf --cached .",
-                    ": > .git/info/exclude",
-                    "git gc -q --prune=now",
-                ]),
-                4 => {
-                    self.one_of(&["echo $RANDOM >> api/a", "echo $RANDOM > api/b", "echo '*.exc' > .git/info/exclude"])
-                }
-                5 => self.one_of(&[SPARSE, "git sparse-checkout disable"]),
-                _ => self.edit_files(),
+        (0..1 + self.random.below(7)).for_each(|_| self.edit_once());
+    }
+
+    pub fn edit_once(&mut self) {
+        match self.random.below(16) {
+            0 | 1 => self.set_rules(),
+            2 => self.nest(),
+            3 => {
+                self.one_of(&["git add -A", "git rm -rqf --cached .", ": > .git/info/exclude", "git gc -q --prune=now"])
             }
+            4 => self.one_of(&["echo $RANDOM >> api/a", "echo $RANDOM > api/b", "echo '*.exc' > .git/info/exclude"]),
+            5 => self.one_of(&[SPARSE, "git sparse-checkout disable"]),
+            _ => self.edit_files(),
         }
     }
 

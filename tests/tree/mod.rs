@@ -4,6 +4,7 @@ mod generated;
 mod ignored;
 mod large;
 mod property;
+mod refreshing;
 mod released;
 mod restore;
 mod seeing;

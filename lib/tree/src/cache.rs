@@ -3,21 +3,21 @@
 
 use std::collections::HashMap;
 use std::fmt::Write as _;
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::Write;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use common::hash;
 use common::random::Random;
 
 use crate::entry::Entries;
+use crate::stamp::Moment;
 
 const FORMAT: &str = "backpressure-files-1";
 
 #[derive(Default)]
 pub struct Cache {
-    /// By `key`.
+    /// By `Stamp::key`.
     pub ids: HashMap<u64, String>,
     /// The last snapshot, and the `digest` of its entries.
     pub tree: String,
@@ -28,7 +28,7 @@ pub struct Cache {
 pub struct Draft {
     path: PathBuf,
     file: File,
-    made: (i64, i64),
+    pub made: Moment,
 }
 
 impl Cache {
@@ -50,14 +50,8 @@ impl Draft {
         fs::create_dir_all(cache_file.parent()?).ok()?;
         let path = cache_file.with_added_extension(hash::hex(Random::from_entropy().next_u64()));
         let file = File::create(&path).ok()?;
-        let made = file.metadata().map(|made| (made.mtime(), made.mtime_nsec())).unwrap_or_default();
+        let made = file.metadata().map(|made| Moment::of_making(&made)).unwrap_or_default();
         Some(Draft { path, file, made })
-    }
-
-    /// A file may change again within the tick of the clock in which we read it, and keep its times.
-    pub fn may_remember(&self, file: &Metadata) -> bool {
-        let coarse_tick = if file.ctime_nsec() == 0 { 2 } else { 0 };
-        (file.ctime().saturating_add(coarse_tick), file.ctime_nsec()) < self.made
     }
 
     pub fn replace(mut self, cache_file: &Path, cache: &Cache) {
@@ -73,12 +67,6 @@ impl Drop for Draft {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.path);
     }
-}
-
-/// Changes whenever the file does: no ordinary tool can set the time of an inode's last change.
-pub fn key(path: &[u8], file: &Metadata) -> u64 {
-    let times = [file.ctime(), file.ctime_nsec(), file.mtime(), file.mtime_nsec()].map(i64::to_le_bytes);
-    hash::of_parts([path, times.as_flattened(), &file.size().to_le_bytes(), &file.ino().to_le_bytes()])
 }
 
 pub fn digest(entries: &Entries) -> u64 {

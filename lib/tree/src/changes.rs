@@ -1,12 +1,13 @@
 //! What trees hold, and the files that differ between two, whole. No diff driver or attribute has a say in it.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 use std::sync::Arc;
 
 use common::input::{self, NotText};
 
 use crate::entry::{Entry, Kind};
-use crate::git::fields;
+use crate::git::{Git, fields};
 use crate::path;
 use crate::recall::Difference;
 use crate::repo::Repo;
@@ -59,7 +60,7 @@ impl Repo {
         }
         let wanted = unread.iter().filter(|(path, _)| !too_large.contains(path)).map(|&(_, blob)| blob.clone());
         let wanted: Vec<(String, bool)> = wanted.collect();
-        self.read_texts(&wanted, |at, text| {
+        read_texts(&self.git, &wanted, |at, text| {
             let text = texts.entry(wanted[at].clone()).or_insert_with(|| text.into());
             self.recall.note_text(wanted[at].clone(), text.clone());
         })?;
@@ -85,7 +86,7 @@ impl Repo {
             }
             files.push((path, None));
         }
-        for (at, text) in places.into_iter().zip(self.texts_at_hand(read)?) {
+        for (at, text) in places.into_iter().zip(texts_at_hand(&self.git, read)?) {
             files[at].1 = text;
         }
         Ok(files)
@@ -93,7 +94,7 @@ impl Repo {
 
     /// The text of each blob, or `None` where the repository has no such blob, or it is binary or past `MAX_TEXT`.
     pub fn blobs(&self, ids: &[String]) -> Result<Vec<Option<String>>, String> {
-        self.texts_at_hand(ids.iter().map(|id| (id.clone(), false)).collect())
+        texts_at_hand(&self.git, ids.iter().map(|id| (id.clone(), false)).collect())
     }
 
     fn differences(&self, from_tree: &str, to_tree: &str) -> Result<Vec<Difference>, String> {
@@ -112,24 +113,29 @@ impl Repo {
         }
         Ok(differences)
     }
+}
 
-    fn texts_at_hand(&self, blobs: Vec<(String, bool)>) -> Result<Vec<Option<String>>, String> {
-        let mut texts = vec![None; blobs.len()];
-        self.read_texts(&blobs, |at, text| texts[at] = Some(text))?;
-        Ok(texts)
-    }
+/// `Repo::blobs`, at the cost of one call of git, for a caller that has no other use for the repository around `dir`.
+pub fn blobs_near(dir: &Path, ids: &[String]) -> Result<Vec<Option<String>>, String> {
+    texts_at_hand(&Git::at(dir), ids.iter().map(|id| (id.clone(), false)).collect())
+}
 
-    /// Takes each blob's id, and whether it is source code. One that is binary or too large is passed over.
-    fn read_texts(&self, blobs: &[(String, bool)], mut on_text: impl FnMut(usize, String)) -> Result<(), String> {
-        let mut content = Vec::new();
-        self.stream_blobs(&blobs.iter().map(|(id, _)| id).collect::<Vec<_>>(), |at, piece| match piece {
-            Piece::Start => content.clear(),
-            _ if content.len() as u64 > MAX_TEXT => {}
-            Piece::Bytes(bytes) => content.extend_from_slice(bytes),
-            Piece::End if blobs[at].1 || !is_binary(&content) => on_text(at, input::decode(&content)),
-            Piece::End => {}
-        })
-    }
+fn texts_at_hand(git: &Git, blobs: Vec<(String, bool)>) -> Result<Vec<Option<String>>, String> {
+    let mut texts = vec![None; blobs.len()];
+    read_texts(git, &blobs, |at, text| texts[at] = Some(text))?;
+    Ok(texts)
+}
+
+/// Takes each blob's id, and whether it is source code. One that is binary or too large is passed over.
+fn read_texts(git: &Git, blobs: &[(String, bool)], mut on_text: impl FnMut(usize, String)) -> Result<(), String> {
+    let mut content = Vec::new();
+    store::stream_blobs(git, &blobs.iter().map(|(id, _)| id).collect::<Vec<_>>(), |at, piece| match piece {
+        Piece::Start => content.clear(),
+        _ if content.len() as u64 > MAX_TEXT => {}
+        Piece::Bytes(bytes) => content.extend_from_slice(bytes),
+        Piece::End if blobs[at].1 || !is_binary(&content) => on_text(at, input::decode(&content)),
+        Piece::End => {}
+    })
 }
 
 /// By a file's first bytes.

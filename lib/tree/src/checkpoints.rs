@@ -41,7 +41,7 @@ impl Checkpoints {
     }
 
     pub fn snapshot(&self) -> Result<Arc<Snapshot>, String> {
-        let snapshot = Arc::new(self.repo.look()?);
+        let snapshot = self.repo.look_after(self.latest())?;
         self.repo.recall.note_tree(&snapshot.tree, &snapshot.entries);
         let mut recent = self.recent();
         recent.retain(|other| other.tree != snapshot.tree);
@@ -58,7 +58,7 @@ impl Checkpoints {
     /// A name that holds `before-` makes it a save, which `forget` spares.
     pub fn keep(&self, tree: &str, name: &str) -> Result<(), String> {
         let snapshot = self.recent().iter().find(|snapshot| snapshot.tree == tree).cloned();
-        let notes = snapshot.map(|snapshot| self.repo.notes_on(&snapshot.listing, &[])).transpose()?;
+        let notes = snapshot.map(|snapshot| self.repo.notes_on(&snapshot, &[])).transpose()?;
         self.repo.keep(tree, &notes.unwrap_or_else(|| Notes::new(&self.repo.project)), &self.id, name)
     }
 

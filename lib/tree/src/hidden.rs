@@ -24,13 +24,20 @@ impl Watch {
     pub(crate) const NOTHING: Watch = Watch { file: |_, _| false, is_source: |_| false };
 }
 
-/// `folders` are those that hold files of the project, the root (empty) among them.
-pub fn watched_files(root: &Path, folders: &BTreeSet<&[u8]>, watch: Watch) -> Vec<Vec<u8>> {
+/// `folders` are those that hold files of the project, the root (empty) among them. `searched` gains each folder
+/// that is looked at.
+pub fn watched_files(
+    root: &Path,
+    folders: &BTreeSet<&[u8]>,
+    watch: Watch,
+    searched: &mut BTreeSet<Vec<u8>>,
+) -> Vec<Vec<u8>> {
     let mut found = Vec::new();
     let mut waiting: VecDeque<(Vec<u8>, bool)> = folders.iter().map(|folder| (folder.to_vec(), false)).collect();
     for _ in 0..folders.len() + MAX_IGNORED_FOLDERS {
         let Some((folder, ignored)) = waiting.pop_front() else { break };
         let path = root.join(OsStr::from_bytes(&folder));
+        searched.insert(folder.clone());
         if ignored && (foreign::on_disk(root, &path).is_some() || path.join(".git").exists()) {
             continue;
         }

@@ -5,9 +5,10 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 
 use crate::entry::{self, Kind};
-use crate::listing::{Listed, Listing};
+use crate::listing::Listed;
 use crate::notes::Notes;
 use crate::repo::Repo;
+use crate::snapshot::Snapshot;
 use crate::{ignore_rules, path};
 
 const REFS: &str = "refs/backpressure";
@@ -58,10 +59,13 @@ impl Repo {
         })
     }
 
-    /// `more` are files beyond the listing's, each with its permissions.
-    pub(crate) fn notes_on(&self, listing: &Listing, more: &[(&[u8], Kind, u32)]) -> Result<Notes, String> {
-        let mut notes = Notes::new(&self.project);
-        let ignored = ignore_rules::ignored_in(&listing.parts)?;
+    /// `more` are files beyond the snapshot's, each with its permissions.
+    pub(crate) fn notes_on(&self, snapshot: &Snapshot, more: &[(&[u8], Kind, u32)]) -> Result<Notes, String> {
+        let (mut notes, listing) = (Notes::new(&self.project), &snapshot.listing);
+        let ignored = match &snapshot.footing {
+            Some(footing) => footing.outline.ignored.clone(),
+            None => ignore_rules::ignored_in(&listing.parts)?,
+        };
         notes.aside.extend(ignored.iter().filter(|path| path.starts_with(&self.project)).map(|path| path::shown(path)));
         notes.aside.extend(listing.closed.iter().map(|folder| path::shown(&path::prefix_of(folder))));
         let mut permissions = more.to_vec();
@@ -77,7 +81,7 @@ impl Repo {
                 Listed::Unreadable(_) | Listed::LeftOut(None) => drop(notes.aside.insert(path::shown(path))),
             }
         }
-        let folders: BTreeSet<&[u8]> = permissions.iter().flat_map(|(path, ..)| path::folders_above(path)).collect();
+        let folders = path::folders_of(permissions.iter().map(|&(path, ..)| path));
         let of_folder = |folder| Some((folder, Kind::Executable, fs::metadata(self.path(folder)).ok()?.mode() & 0o777));
         permissions.extend(folders.into_iter().filter_map(of_folder));
         notes.set_permissions(&permissions);

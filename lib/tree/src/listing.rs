@@ -14,16 +14,20 @@ use crate::{hidden, path};
 
 const LIST: [&str; 6] = ["ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard"];
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Listing {
     pub paths: BTreeMap<Vec<u8>, Listed>,
     /// The repository's own comes first.
     pub parts: Vec<Part>,
     /// Folders that may not be opened.
     pub closed: BTreeSet<Vec<u8>>,
+    /// What git named, and is not among the paths.
+    pub passed_over: Vec<Vec<u8>>,
+    /// The folders in which watched files were looked for.
+    pub searched: BTreeSet<Vec<u8>>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Listed {
     OnDisk {
         kind: Kind,
@@ -69,6 +73,7 @@ impl Listing {
                 |folder| *links.entry(folder).or_insert_with(|| path::under(&part.git.dir, folder).is_symlink());
             let folder = path::folders_above(line.path).next_back();
             if folder != sound_folder && path::folders_above(line.path).any(is_link) {
+                self.passed_over.push(part.outside(line.path));
                 continue;
             }
             sound_folder = folder;
@@ -84,8 +89,10 @@ impl Listing {
                 }
                 Err(_) => None,
             };
-            let listed = listed.map(|listed| listed.unless_unreadable(&file, indexed));
-            self.paths.extend(listed.map(|listed| (path, listed)));
+            match listed {
+                Some(listed) => drop(self.paths.insert(path, listed.unless_unreadable(&file, indexed))),
+                None => self.passed_over.push(path),
+            }
         }
         Ok(fields(&listed.stdout).count())
     }
@@ -130,12 +137,9 @@ impl Listing {
     }
 
     fn add_watched(&mut self, repo: &Repo) {
-        let mut folders = BTreeSet::from([&b""[..]]);
-        let mut holders: Vec<&[u8]> =
-            self.paths.keys().filter_map(|path| path::folders_above(path).next_back()).collect();
-        holders.dedup();
-        folders.extend(holders.into_iter().flat_map(path::with_folders));
-        for path in hidden::watched_files(repo.root(), &folders, repo.watch) {
+        let mut folders = path::folders_of(self.paths.keys().map(Vec::as_slice));
+        folders.insert(b"");
+        for path in hidden::watched_files(repo.root(), &folders, repo.watch, &mut self.searched) {
             let file = repo.path(&path);
             let found = fs::symlink_metadata(&file).ok().and_then(|file| Some((Kind::of(&file)?, file)));
             let Some(listed) = found.map(|(kind, file)| Listed::OnDisk { kind, file, is_ignored: true }) else {

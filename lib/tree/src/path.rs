@@ -1,5 +1,6 @@
 //! Paths as git has them: bytes, from the top of the repository. A prefix is a folder with its slash, or empty.
 
+use std::collections::BTreeSet;
 use std::ffi::{CString, OsStr};
 use std::fs::Metadata;
 use std::os::unix::ffi::OsStrExt;
@@ -27,6 +28,13 @@ pub fn folders_above(path: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
 /// The path, and the folders above it.
 pub fn with_folders(path: &[u8]) -> impl Iterator<Item = &[u8]> {
     folders_above(path).chain([path])
+}
+
+/// Every folder above any of the paths. It is quickest where neighbours follow one another.
+pub fn folders_of<'a>(paths: impl Iterator<Item = &'a [u8]>) -> BTreeSet<&'a [u8]> {
+    let mut holders: Vec<&[u8]> = paths.filter_map(|path| folders_above(path).next_back()).collect();
+    holders.dedup();
+    holders.into_iter().flat_map(with_folders).collect()
 }
 
 /// Most files are our own, which spares a call of the system for each.

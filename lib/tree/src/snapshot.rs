@@ -1,14 +1,16 @@
 //! The work tree as a git tree: the bytes that are on disk, through submodules and nested clones.
 
 use std::fs::Metadata;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::cache::{self, Cache, Draft};
 use crate::entry::{self, Entries, Entry, Kind};
 use crate::index::Index;
 use crate::listing::{Listed, Listing};
 use crate::part::Part;
+use crate::refresh::Footing;
 use crate::repo::Repo;
+use crate::stamp::Stamp;
 use crate::{attributes, path, store};
 
 const CACHE: &str = "backpressure-files";
@@ -22,6 +24,7 @@ pub struct Snapshot {
     pub unseen: Vec<Unseen>,
     pub(crate) entries: Entries,
     pub(crate) listing: Listing,
+    pub(crate) footing: Option<Footing>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,7 +47,11 @@ impl Repo {
 
     /// A snapshot, through a cache in the git directory.
     pub fn look(&self) -> Result<Snapshot, String> {
-        self.look_through(&self.overlay.as_ref().map_or(self.git_dir(), |overlay| overlay.path()).join(CACHE))
+        self.look_through(&self.cache_file())
+    }
+
+    pub(crate) fn cache_file(&self) -> PathBuf {
+        self.overlay.as_ref().map_or(self.git_dir(), |overlay| overlay.path()).join(CACHE)
     }
 
     fn look_through(&self, cache_file: &Path) -> Result<Snapshot, String> {
@@ -65,11 +72,12 @@ impl Repo {
         let same = old.filter(|old| old.digest == digest);
         let tree = same.as_ref().map_or_else(|| self.write_tree(&entries), |same| Ok(same.tree.clone()))?;
         if let Some(draft) = draft.filter(|_| same.is_none() || was_any_read) {
-            let settled = on_disk(&listing, b"").filter(|(.., file)| draft.may_remember(file));
-            let ids = settled.map(|(path, _, file)| (cache::key(path, file), entries[path].id.clone())).collect();
+            let stamps = on_disk(&listing, b"").map(|(path, _, file)| (path, Stamp::of(file)));
+            let settled = stamps.filter(|(_, stamp)| stamp.is_settled_by(draft.made));
+            let ids = settled.map(|(path, stamp)| (stamp.key(path), entries[path].id.clone())).collect();
             draft.replace(cache_file, &Cache { ids, tree: tree.clone(), digest });
         }
-        Ok(Snapshot { tree, unseen: self.unseen_in(&listing), entries, listing })
+        Ok(Snapshot { tree, unseen: self.unseen_in(&listing), entries, listing, footing: None })
     }
 
     /// Also says whether any file had to be read.
@@ -78,7 +86,7 @@ impl Repo {
         for (path, listed) in &listing.paths {
             let known = match listed {
                 Listed::OnDisk { kind, file, .. } => cache
-                    .and_then(|cache| cache.ids.get(&cache::key(path, file)))
+                    .and_then(|cache| cache.ids.get(&Stamp::of(file).key(path)))
                     .map(|id| Entry { kind: *kind, id: id.clone() }),
                 Listed::LeftOut(indexed) | Listed::Unreadable(indexed) => indexed.clone(),
             };

@@ -114,39 +114,35 @@ impl Repo {
         let git = self.git.with("GIT_ALTERNATE_OBJECT_DIRECTORIES", git::quoted(&from.path_of("objects")?));
         git.run(&["pack-objects", "-q", "--window=0", &pack.to_string_lossy()], &git::lines(lacking)).map(drop)
     }
+}
 
-    /// Passes on each blob in pieces, with its place among `ids`.
-    pub(crate) fn stream_blobs(
-        &self,
-        ids: &[impl AsRef<str>],
-        mut on_piece: impl FnMut(usize, Piece),
-    ) -> Result<(), String> {
-        if ids.is_empty() {
-            return Ok(());
-        }
-        // `left` counts down a blob's bytes. A line break follows them, as one ends a header.
-        let (mut at, mut header, mut left) = (0, Vec::new(), None::<u64>);
-        self.git.stream(&["cat-file", "--batch", "--buffer"], &git::lines(ids), |mut bytes| {
-            while let Some((&first, rest)) = bytes.split_first() {
-                if let Some(left @ 1..) = &mut left {
-                    let (piece, rest) = bytes.split_at((*left).min(bytes.len() as u64) as usize);
-                    on_piece(at, Piece::Bytes(piece));
-                    (*left, bytes) = (*left - piece.len() as u64, rest);
-                    continue;
-                }
-                bytes = rest;
-                if first != b'\n' {
-                    header.push(first);
-                } else if left.take().is_some() {
-                    on_piece(at, Piece::End);
-                    at += 1;
-                } else {
-                    left = size_in(&git::trimmed(&std::mem::take(&mut header)));
-                    if left.is_some() { on_piece(at, Piece::Start) } else { at += 1 }
-                }
-            }
-        })
+/// Passes on each blob in pieces, with its place among `ids`.
+pub fn stream_blobs(git: &Git, ids: &[impl AsRef<str>], mut on_piece: impl FnMut(usize, Piece)) -> Result<(), String> {
+    if ids.is_empty() {
+        return Ok(());
     }
+    // `left` counts down a blob's bytes. A line break follows them, as one ends a header.
+    let (mut at, mut header, mut left) = (0, Vec::new(), None::<u64>);
+    git.stream(&["cat-file", "--batch", "--buffer"], &git::lines(ids), |mut bytes| {
+        while let Some((&first, rest)) = bytes.split_first() {
+            if let Some(left @ 1..) = &mut left {
+                let (piece, rest) = bytes.split_at((*left).min(bytes.len() as u64) as usize);
+                on_piece(at, Piece::Bytes(piece));
+                (*left, bytes) = (*left - piece.len() as u64, rest);
+                continue;
+            }
+            bytes = rest;
+            if first != b'\n' {
+                header.push(first);
+            } else if left.take().is_some() {
+                on_piece(at, Piece::End);
+                at += 1;
+            } else {
+                left = size_in(&git::trimmed(&std::mem::take(&mut header)));
+                if left.is_some() { on_piece(at, Piece::Start) } else { at += 1 }
+            }
+        }
+    })
 }
 
 fn size_in(header: &str) -> Option<u64> {

@@ -16,7 +16,7 @@ use crate::entry::Kind;
 use crate::notes::Notes;
 use crate::path;
 use crate::repo::Repo;
-use crate::store::Piece;
+use crate::store::{self, Piece};
 
 /// A file or a link on its way. It is removed unless it arrives.
 struct Draft {
@@ -36,7 +36,7 @@ pub fn apply(repo: &Repo, plan: &Plan, notes: &Notes) -> Result<(), String> {
     }
     let (mut draft, mut problem, mut written) = (None, None, 0);
     let ids: Vec<&str> = plan.write.iter().map(|write| write.entry.id.as_str()).collect();
-    repo.stream_blobs(&ids, |at, piece| {
+    store::stream_blobs(&repo.git, &ids, |at, piece| {
         let write = &plan.write[at];
         let step = match (piece, draft.take()) {
             (Piece::Start, _) if problem.is_none() => Draft::start(repo, write, notes).map(Some),

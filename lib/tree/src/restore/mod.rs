@@ -103,7 +103,7 @@ impl Repo {
         // Named by its content, so that no save ever replaces another.
         let name = format!("before-restore-{}", tree.get(..12).unwrap_or(&tree));
         doomed.retain(|&(_, kind, _)| kind.is_regular());
-        self.keep(&tree, &self.notes_on(&now.listing, &doomed)?, id, &name)?;
+        self.keep(&tree, &self.notes_on(now, &doomed)?, id, &name)?;
         Ok(keep::reference(id, &name))
     }
 }

@@ -2,23 +2,12 @@
 
 use std::fs::{self, File, FileTimes, Metadata};
 use std::io::{self, ErrorKind};
-use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
 use super::error::ScratchError;
 use super::places::{Places, holds_commands_or_settings};
-
-/// Tells whether a file is still the one that was laid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stamp(u64, i64, i64, u64);
-
-impl Stamp {
-    pub fn of(file: &Path) -> Option<Stamp> {
-        let file = fs::symlink_metadata(file).ok()?;
-        Some(Stamp(file.ino(), file.ctime(), file.ctime_nsec(), file.len()))
-    }
-}
 
 /// The path without `.`, if it stays within a tree.
 pub fn checked(path: &Path) -> Result<PathBuf, ScratchError> {
@@ -82,21 +71,32 @@ pub fn make_room(root: &Path, path: &Path) -> Result<PathBuf, ScratchError> {
 /// Copies files of the project into folders that exist. Each keeps its time, so that bytecode stays valid and a build
 /// tool finds old output older than the sources.
 pub fn carry(places: &Places, paths: &[PathBuf]) -> Result<(), ScratchError> {
+    let carry = |path: &PathBuf| match carry_one(places, path) {
+        // What has gone since, or cannot be read, is no use to a run in the project either.
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied) => Ok(()),
+        result => result.map_err(ScratchError::at(&places.project.join(path))),
+    };
+    on_all_cores(places, paths, carry).map(drop)
+}
+
+/// The result of the work on each file, in their order.
+pub fn on_all_cores<T: Sync, R: Send>(
+    places: &Places,
+    files: &[T],
+    work: impl Fn(&T) -> Result<R, ScratchError> + Sync,
+) -> Result<Vec<R>, ScratchError> {
     const FEWEST_FOR_A_THREAD: usize = 500;
     let threads = std::thread::available_parallelism().map_or(1, |count| count.get().min(8));
-    let carry_each = |paths: &[PathBuf]| {
-        paths.iter().try_for_each(|path| match carry_one(places, path) {
-            // What has gone since, or cannot be read, is no use to a run in the project either.
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied) => Ok(()),
-            result => result.map_err(ScratchError::at(&places.project.join(path))),
-        })
-    };
+    let work_on = |share: &[T]| share.iter().map(&work).collect::<Result<Vec<R>, _>>();
     std::thread::scope(|scope| {
-        let shares = paths.chunks(paths.len().div_ceil(threads).max(FEWEST_FOR_A_THREAD));
+        let shares = files.chunks(files.len().div_ceil(threads).max(FEWEST_FOR_A_THREAD));
         let workers: io::Result<Vec<_>> =
-            shares.map(|share| std::thread::Builder::new().spawn_scoped(scope, move || carry_each(share))).collect();
-        let mut workers = workers.map_err(ScratchError::at(&places.copy))?.into_iter();
-        workers.try_for_each(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            shares.map(|share| std::thread::Builder::new().spawn_scoped(scope, move || work_on(share))).collect();
+        let mut results = Vec::new();
+        for worker in workers.map_err(ScratchError::at(&places.copy))? {
+            results.extend(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+        }
+        Ok(results)
     })
 }
 

@@ -1,6 +1,6 @@
 //! The ways back into the project that a copy cannot close, each put as a sentence.
 
-use std::fs;
+use std::fs::{self, Metadata};
 use std::path::Path;
 
 use super::disk::walk;
@@ -10,8 +10,7 @@ use crate::git::trimmed;
 const CODE: [&str; 9] = ["py", "js", "mjs", "cjs", "ts", "mts", "php", "go", "rs"];
 
 /// What is wrong with a file that has just been laid.
-pub fn about_file(places: &Places, path: &Path) -> Option<String> {
-    let file = places.copy.join(path);
+pub fn about_file(places: &Places, path: &Path, file: &Metadata) -> Option<String> {
     if file.is_symlink() {
         return linked_install(places, path);
     }
@@ -21,7 +20,7 @@ pub fn about_file(places: &Places, path: &Path) -> Option<String> {
     }
     // A path of one name, such as `/app`, is as likely to be a route.
     let is_telling = places.project.iter().count() > 2 && has_extension(path, &CODE);
-    (is_telling && places.moved_content(&file).is_some())
+    (is_telling && places.moved_content(&places.copy.join(path)).is_some())
         .then(|| format!("{} names the project by its absolute path", path.display()))
 }
 

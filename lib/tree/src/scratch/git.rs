@@ -17,6 +17,9 @@ use crate::store;
 /// Trees hold bytes as they are on disk, so nothing may be converted on the way out.
 const NO_CONVERSION: &[u8] = b"* -text -filter -ident -working-tree-encoding\n";
 
+/// With no number of workers, git writes files on every core.
+const SETTINGS: &str = "[checkout]\nworkers = 0\n[core]\nsymlinks = true\n";
+
 pub fn list(project: &Repo, tree: &str) -> Result<BTreeMap<PathBuf, Entry>, ScratchError> {
     let entries = store::read_tree(&project.git, tree, b"").map_err(ScratchError::Git)?;
     entries.into_iter().map(|(path, entry)| Ok((checked(Path::new(OsStr::from_bytes(&path)))?, entry))).collect()
@@ -33,7 +36,7 @@ pub fn init(project: &Repo, copy: &Path) -> Result<Git, ScratchError> {
     let format = if project.id_length == 32 { "1\n[extensions]\nobjectFormat = sha256" } else { "0" };
     let files = [
         ("HEAD", head),
-        ("config", format!("[core]\nsymlinks = true\nrepositoryFormatVersion = {format}\n").into_bytes()),
+        ("config", format!("{SETTINGS}repositoryFormatVersion = {format}\n").into_bytes()),
         ("info/attributes", NO_CONVERSION.to_vec()),
         ("info/exclude", fs::read(shared.join("info/exclude")).unwrap_or_default()),
         ("objects/info/alternates", git::lines(project.object_dirs().iter().map(|dir| git::quoted(dir)))),

@@ -1,11 +1,12 @@
 //! Keeps the copy's files as a tree has them, writing only what differs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::disk::{self, Stamp};
+use super::disk;
 use super::doubts;
 use super::error::ScratchError;
 use super::extras::{Extras, is_cache};
@@ -16,6 +17,7 @@ use crate::git::Git;
 use crate::listing::{Listed, Listing};
 use crate::path;
 use crate::repo::Repo;
+use crate::stamp::Stamp;
 
 /// A file that we wrote.
 #[derive(Debug)]
@@ -62,12 +64,21 @@ impl Layout {
         let records =
             layout.extras.installed.files.iter().filter(|path| doubts::is_fixed_install(&layout.places, path));
         for record in records.cloned().collect::<Vec<_>>() {
-            layout.note(&record, None);
+            layout.note(&record);
         }
         Ok(layout)
     }
 
     pub fn switch_to(&mut self, tree: &str) -> Result<(), ScratchError> {
+        let copy = self.copy.clone();
+        std::thread::scope(|scope| {
+            // Only tests that call git need the index, and they say so themselves if it is wrong.
+            scope.spawn(|| copy.run(&["read-tree", "--end-of-options", tree], &[]));
+            self.lay(tree)
+        })
+    }
+
+    fn lay(&mut self, tree: &str) -> Result<(), ScratchError> {
         let mut entries = git::list(&self.project, tree)?;
         entries.retain(|path, _| !self.extras.is_installed(path));
         let in_the_way =
@@ -77,12 +88,12 @@ impl Layout {
         wanted.extend(entries.iter().map(|(path, entry)| (path.clone(), Some(entry))));
 
         let kept = self.clear_all_but(&wanted)?;
-        self.laid.retain(|path, _| kept.contains(path) || self.extras.is_installed(path));
+        self.laid.retain(|path, _| kept.contains(path.as_os_str()) || self.extras.is_installed(path));
         let loose_folders = self.extras.loose.folders.iter();
         for folder in loose_folders.filter(|folder| !folder.ancestors().any(|above| entries.contains_key(above))) {
             disk::make_folder(&self.places.copy, folder)?;
         }
-        let missing = wanted.iter().filter(|(path, entry)| entry.is_none() && !kept.contains(*path));
+        let missing = wanted.iter().filter(|(path, entry)| entry.is_none() && !kept.contains(path.as_os_str()));
         let mut missing: Vec<PathBuf> = missing.map(|(path, _)| path.clone()).collect();
         for path in std::mem::take(&mut self.disturbed) {
             disk::remove(&self.places.copy, &path)?;
@@ -93,12 +104,9 @@ impl Layout {
         missing.iter().try_for_each(|path| disk::make_room(&self.places.copy, path).map(drop))?;
         disk::carry(&self.places, &missing)?;
         for path in &missing {
-            self.note(path, None);
+            self.note(path);
         }
-        self.check_out(entries.iter().filter(|(path, _)| !kept.contains(*path)).collect())?;
-        // Only tests that call git need the index, and they say so themselves if it is wrong.
-        let _ = self.copy.run(&["read-tree", "--end-of-options", tree], &[]);
-        Ok(())
+        self.check_out(entries.iter().filter(|(path, _)| !kept.contains(path.as_os_str())).collect())
     }
 
     pub fn take_from(&mut self, tree: &str, paths: &BTreeSet<PathBuf>) -> Result<(), ScratchError> {
@@ -130,12 +138,12 @@ impl Layout {
     /// The files from the project's disk that no run has replaced.
     pub fn untouched_extras(&self) -> impl Iterator<Item = &PathBuf> {
         let carried = self.laid.iter().filter(|(_, laid)| laid.entry.is_none());
-        carried.filter(|(path, laid)| laid.stamp == Stamp::of(&self.places.copy.join(path))).map(|(path, _)| path)
+        carried.filter(|(path, laid)| laid.stamp == Stamp::at(&self.places.copy.join(path))).map(|(path, _)| path)
     }
 
     /// Removes all but installs, caches and the files that are as wanted, and returns those files.
-    fn clear_all_but(&self, wanted: &BTreeMap<PathBuf, Option<&Entry>>) -> Result<BTreeSet<PathBuf>, ScratchError> {
-        let (root, mut kept, mut unwanted) = (&self.places.copy, BTreeSet::new(), Vec::new());
+    fn clear_all_but(&self, wanted: &BTreeMap<PathBuf, Option<&Entry>>) -> Result<HashSet<OsString>, ScratchError> {
+        let (root, mut kept, mut unwanted) = (&self.places.copy, HashSet::new(), Vec::new());
         disk::walk(root, Path::new(""), &mut |path, file| {
             if file.is_dir() {
                 if self.extras.installs.contains(path) {
@@ -150,11 +158,11 @@ impl Layout {
                 return needed || holds_install;
             }
             let is_as_wanted = self.laid.get(path).is_some_and(|laid| {
-                wanted.get(path) == Some(&laid.entry.as_ref()) && laid.stamp == Stamp::of(&root.join(path))
+                wanted.get(path) == Some(&laid.entry.as_ref()) && laid.stamp == Some(Stamp::of(file))
             });
             // Built files are laid anew, so that a read of one tells of the runs since this switch.
             if is_as_wanted && !self.extras.built.contains(path) {
-                kept.insert(path.to_owned());
+                kept.insert(path.as_os_str().to_owned());
             } else {
                 unwanted.push(path.to_owned());
             }
@@ -178,21 +186,29 @@ impl Layout {
         }
         // The kernel's own stamp is coarse, and could equal that of what the last run built.
         let now = SystemTime::now();
-        for (path, entry) in files {
+        let laid = disk::on_all_cores(&self.places, &files, |&(path, entry)| {
             let full = self.places.copy.join(path);
-            let Ok(file) = fs::symlink_metadata(&full) else { continue };
+            let Ok(file) = fs::symlink_metadata(&full) else { return Ok(None) };
             disk::settle(&self.places, path, &file, now).map_err(ScratchError::at(&full))?;
-            self.note(path, Some(entry.clone()));
-        }
+            Ok(Some((path.clone(), Laid::new(&self.places, path, Some(entry.clone())))))
+        })?;
+        self.laid.extend(laid.into_iter().flatten());
         Ok(())
     }
 
-    fn note(&mut self, path: &Path, entry: Option<Entry>) {
-        let file = self.places.copy.join(path);
+    /// For a file that was copied from the project's disk.
+    fn note(&mut self, path: &Path) {
+        self.laid.insert(path.to_owned(), Laid::new(&self.places, path, None));
+    }
+}
+
+impl Laid {
+    fn new(places: &Places, path: &Path, entry: Option<Entry>) -> Laid {
+        let file = fs::symlink_metadata(places.copy.join(path)).ok();
         // Generated files name the folder that they were made in as a matter of course.
-        let is_suspect = entry.is_some() || file.is_symlink();
-        let doubt = is_suspect.then(|| doubts::about_file(&self.places, path)).flatten();
-        self.laid.insert(path.to_owned(), Laid { entry, stamp: Stamp::of(&file), doubt });
+        let suspect = file.as_ref().filter(|file| entry.is_some() || file.is_symlink());
+        let doubt = suspect.and_then(|file| doubts::about_file(places, path, file));
+        Laid { entry, stamp: file.as_ref().map(Stamp::of), doubt }
     }
 }
 

@@ -69,7 +69,12 @@ impl Places {
     pub fn moved_content(&self, file: &Path) -> Option<Vec<u8>> {
         const LARGEST: u64 = 4 << 20;
         fs::symlink_metadata(file).ok().filter(|file| file.is_file() && file.len() <= LARGEST)?;
-        let text = fs::read(file).ok().filter(|text| !text.contains(&0))?;
+        let text = fs::read(file).ok()?;
+        let is_named =
+            |project: &PathBuf| memchr::memmem::find(&text, project.as_os_str().as_encoded_bytes()).is_some();
+        if !self.spellings.iter().any(is_named) || text.contains(&0) {
+            return None;
+        }
         Some(self.moved_text(&text)).filter(|moved| *moved != text)
     }
 }
