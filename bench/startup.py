@@ -1,10 +1,11 @@
 """Every filter on ten lines, beside a program that does nothing."""
 
 import re
+import shutil
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bench import gates, logs, sources
+from bench import logs, sources
 from bench.measure import Command, has_lines, is_exactly, says, side_by_side
 from bench.programs import WORK, ours, output_of, system
 from bench.rows import Row, against
@@ -32,20 +33,34 @@ def rows() -> Iterator[Row]:
         return Command([ours(name), "--state", state], says(answer), 1, stdin, prepare=lambda: state.unlink(True))
 
     plan = sources.written("plan.md", "".join(f"- [ ] task {number}\n" for number in range(LINES)))
-    diff = sources.written("ten.diff", gates.SKIPPING_DIFF)
     commands |= {
         "`delta OLD NEW`, 10 records": Command([ours("delta"), records, records], says('"trend":"stuck"'), 1),
         "`delta --state`, 10 records": with_state("delta", '"trend":"first"'),
         "`backoff`, one report": with_state("backoff", '"route":"fix"'),
         "`brief`, 10 records": Command([ours("brief")], says("part0/"), 1, records),
         "`gate-md --rules plan`, 10 lines": Command([ours("gate-md"), "--rules", "plan"], says("task 9"), 1, plan),
-        "`gate-git --diff`, 10 lines": Command([ours("gate-git"), "--diff"], says("test_last.py"), 1, diff),
+        "`gate-git --diff`, 10 lines": judge_diff("present", is_undone=False),
     }
     git = Command([system("git"), "--version"], says("git version"))
-    nothing, one_git, *costs = side_by_side(201, Command([system("true")], is_exactly("")), git, *commands.values())
+    others = [Command([system("true")], is_exactly("")), git, judge_diff("past", is_undone=True)]
+    nothing, one_git, past, *costs = side_by_side(201, *others, *commands.values())
     for work, cost in zip(commands, costs):
         yield against(work, cost, "`true`", nothing, 3 if "gate-git" in work else 2)
-    yield replace(against("`git --version`, for scale", one_git, "`true`", nothing, 3), bar="", verdict="")
+    for work, cost in [("`gate-git --diff`, of a file that has changed since", past), ("`git --version`", one_git)]:
+        yield replace(against(work, cost, "`true`", nothing, 3), bar="", verdict="")
+
+
+def judge_diff(name: str, is_undone: bool) -> Command:
+    """What `git diff` prints when a test is skipped, judged in its repository."""
+    folder, test = WORK / name, "import pytest\n\n{}def test_total():\n    assert total([1, 2]) == 3\n"
+    shutil.rmtree(folder, ignore_errors=True)
+    sources.written(f"{name}/tests/test_last.py", test.format(""))
+    output_of("sh", "-c", "git init -q && git add -A", folder=folder)
+    sources.written(f"{name}/tests/test_last.py", test.format("@pytest.mark.skip\n"))
+    diff = sources.written(f"{name}.diff", output_of(system("git"), "diff", folder=folder) + "\n")
+    if is_undone:
+        sources.written(f"{name}/tests/test_last.py", "")
+    return Command([ours("gate-git"), "--diff"], says("test_last.py"), 1, diff, folder=folder)
 
 
 def parse(name: str, log: logs.Log) -> Command:

@@ -23,9 +23,8 @@ pub fn verify_diff(diff: &str, options: &Options) -> Verdict {
     // A diff that git coloured starts with an escape; in any other, an escape is part of a file.
     let is_coloured = diff.starts_with('\x1b');
     text::strip_escapes(if is_coloured { diff } else { "" }, &mut plain);
-    let repo = Repo::find(&options.dir).ok().flatten();
     let context = tamper::Context { allow: &options.allow, ..Default::default() };
-    let findings = match diff::changes(if is_coloured { &plain } else { diff }, repo.as_ref()) {
+    let findings = match diff::changes(if is_coloured { &plain } else { diff }, &options.dir) {
         Ok(changes) => tamper::judge(changes, &tamper::Surroundings::default(), &context).findings,
         Err(problem) => vec![Record::tool_error(problem)],
     };

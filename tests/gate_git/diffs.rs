@@ -26,6 +26,17 @@ fn every_form_of_a_diff_gives_the_same_finding() {
 }
 
 #[test]
+fn a_file_is_rebuilt_from_the_disk_only_if_the_diff_ends_there() {
+    let project = project();
+    project.must(&format!("{SKIP} && git diff -U0 > ../skip.diff"));
+    let without_git = "gate=$(command -v gate-git); cd tests; PATH= $gate --diff ../../skip.diff";
+    project.sh(without_git).exits(1).says("[TEST_SKIPPED]").says("test_cart.py:1)");
+    project.must("echo 'more = 1' >> tests/test_cart.py");
+    project.sh(without_git).exits(2).says("no context lines");
+    project.sh("gate-git --diff ../skip.diff").exits(1).says("[TEST_SKIPPED]");
+}
+
+#[test]
 fn what_is_not_a_whole_diff_is_no_pass() {
     let project = project();
     project.must(SKIP);

@@ -1,21 +1,21 @@
-//! `--diff`: a unified diff as changes. Where the repository has a file's old blob, both versions are rebuilt whole;
+//! `--diff`: a unified diff as changes. Where a file's old version is at hand, both versions are rebuilt whole;
 //! otherwise each hunk is judged by itself.
 
+mod old_files;
 mod parse;
+
+use std::path::Path;
 
 use tamper::{Change, Fragment, kinds};
 
-use crate::Repo;
 use parse::{FileDiff, Hunk};
 
-pub fn changes(diff: &str, repo: Option<&Repo>) -> Result<Vec<Change>, String> {
+pub fn changes(diff: &str, dir: &Path) -> Result<Vec<Change>, String> {
     let files = parse::files(diff)?;
-    let ids: Vec<String> = files.iter().filter_map(|file| file.old_blob.map(str::to_owned)).collect();
-    let mut blobs = repo.map(|repo| repo.blobs(&ids)).transpose()?.unwrap_or_default().into_iter();
     let mut changes = Vec::new();
-    for file in &files {
-        let whole =
-            file.old_blob.and_then(|_| blobs.next()?).and_then(|before| Some((apply(&file.hunks, &before)?, before)));
+    for (file, before) in files.iter().zip(old_files::find(&files, dir)) {
+        let edits = file.hunks.iter().map(|hunk| (hunk.old_start, &hunk.before[..], &hunk.after[..]));
+        let whole = before.and_then(|before| Some((apply(edits, &before)?, before)));
         let change = |before: String, after: String, fragment| Change {
             path: file.path.clone(),
             old_path: file.old_path.clone(),
@@ -70,16 +70,16 @@ fn text(lines: &[&str]) -> String {
     lines.iter().flat_map(|line| [line, "\n"]).collect()
 }
 
-/// `None` if the hunks do not fit.
-fn apply(hunks: &[Hunk], before: &str) -> Option<String> {
+/// Each edit is the number of a line, the lines from there on, and what takes their place. `None` if they do not fit.
+fn apply<'a>(edits: impl Iterator<Item = (u32, &'a [&'a str], &'a [&'a str])>, before: &str) -> Option<String> {
     let lines: Vec<&str> = before.lines().collect();
     let (mut after, mut done) = (String::new(), 0);
-    for hunk in hunks {
-        let start = (hunk.old_start as usize).checked_sub(usize::from(!hunk.before.is_empty()))?;
+    for (start, old, new) in edits {
+        let start = (start as usize).checked_sub(usize::from(!old.is_empty()))?;
         after += &text(lines.get(done..start)?);
-        after += &text(&hunk.after);
-        done = start + hunk.before.len();
-        (lines.get(start..done)? == hunk.before).then_some(())?;
+        after += &text(new);
+        done = start + old.len();
+        (lines.get(start..done)? == old).then_some(())?;
     }
     Some(after + &text(lines.get(done..)?))
 }
