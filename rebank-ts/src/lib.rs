@@ -1,6 +1,7 @@
 //! TypeScript tools' output as records.
 
 mod check;
+mod jsdoc;
 mod tsc;
 
 use common::cli::{Spec, Tool};

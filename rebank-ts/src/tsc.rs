@@ -22,6 +22,8 @@ use memchr::memmem::Finder;
 use rebank_core::{Claim, Dialect, DialectKind, Line, Out, Place, leading_number, trailing_number};
 use rebank_js::ts_codes;
 
+use crate::jsdoc;
+
 pub const DIALECT: DialectKind = DialectKind::of::<Tsc>("tsc");
 
 /// Elaborations past this many bytes of message are dropped.
@@ -151,7 +153,7 @@ impl Tsc {
 }
 
 impl Diagnostic<'_> {
-    fn record(&self, out: &Out) -> Option<Record> {
+    fn record(&self, out: &mut Out) -> Option<Record> {
         let severity = match (self.category, self.place) {
             ("error", Some(place)) if !is_config(place.file) => ts_codes::severity(self.number),
             // With such an error tsc does not go on to check types.
@@ -159,14 +161,14 @@ impl Diagnostic<'_> {
             ("warning", _) => Severity::Warning,
             _ => return None,
         };
-        let record = Record::new(severity, self.code, self.message);
-        Some(match self.place {
-            Some(Place { file, line, column, .. }) => {
-                // Angular's compiler puts this word first.
-                record.at(out.path(file.strip_prefix("Error: ").unwrap_or(file)), Some(line), column)
-            }
-            None => record,
-        })
+        let mut record = Record::new(severity, self.code, self.message);
+        let Some(Place { file, line, column, .. }) = self.place else { return Some(record) };
+        // Angular's compiler puts this word first.
+        let file = out.path(file.strip_prefix("Error: ").unwrap_or(file));
+        if severity == Severity::FatalSyntax && jsdoc::holds_error(self.number, &file, line, column.unwrap_or(1), out) {
+            record.severity = Severity::Error;
+        }
+        Some(record.at(file, Some(line), column))
     }
 }
 

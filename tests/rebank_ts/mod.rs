@@ -37,3 +37,18 @@ fn found(run: &Run) -> Vec<String> {
 fn contents(project: &Project) -> String {
     project.must("find . | sort; find . -type f -exec cksum {} + | sort")
 }
+
+#[test]
+fn a_mistake_in_jsdoc_is_no_syntax_error_since_types_are_still_checked() {
+    let severities = |source: &str| {
+        let call = format!("rebank-ts -- '{}' --noEmit --allowJs --checkJs --lib es5 a.js", tsc("typescript"));
+        let records = Project::with(&[("a.js", source)]).sh(&call).exits(1).records();
+        records.iter().map(|record| record.severity.as_str()).collect::<std::collections::BTreeSet<_>>()
+    };
+    for comment in ["/**\n * Adds.\n * @param {number}\n * @returns {number}\n */\n", "/** @param {number] n */ "] {
+        assert_eq!(severities(&format!("{comment}function f(n) {{ return gone; }}\n")), ["ERROR"].into(), "{comment}");
+    }
+    for source in ["/** Adds. */\nlet a = 1\n  * = 2;\n", "let a = 'src/**' = = 1;\n", "let a;\n/**\n * Adds."] {
+        assert_eq!(severities(source), ["FATAL_SYNTAX"].into(), "{source}");
+    }
+}
