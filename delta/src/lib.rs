@@ -17,6 +17,7 @@ mod report;
 mod saved;
 mod sifting;
 mod spot;
+mod stem;
 mod summary;
 mod twins;
 mod wording;

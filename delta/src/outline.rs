@@ -1,17 +1,13 @@
 //! A source file as spots. It goes by indentation and a few keywords, so it needs no language's grammar, and by words
 //! alone, so a formatter's blanks, quotes and commas change nothing.
 
-use common::hash;
-
-use crate::spot::{AROUND, Spot, Stem};
+use crate::spot::{AROUND, Spot};
+use crate::stem::{BRANCHING, EDGE, Stem, digest, stem_of, words};
 
 const DECLARING: &str = "def class function fn func impl interface enum struct trait type namespace mod module sub";
 const MODIFYING: &str = "export default async pub crate super unsafe extern declare abstract final public private \
     protected static readonly const let var";
-const BRANCHING: &str = "if else elif elseif for foreach while do switch match case try catch finally return with loop";
 const COMMENTS: [&str; 4] = ["#", "//", "/*", "*"];
-/// Stands for the top and the bottom of the file.
-const EDGE: Stem = 1;
 
 pub(crate) struct Outline {
     /// The lines that have words, in their order.
@@ -55,7 +51,7 @@ impl Outline {
                 scope: scopes.next().unwrap_or(0),
                 outer: scopes.next().unwrap_or(0),
                 text: name.unwrap_or_else(|| digest(words(code))),
-                stem: (name.unwrap_or_else(|| digest(words(start))) as Stem).max(EDGE + 1),
+                stem: stem_of(name.unwrap_or_else(|| digest(words(start)))),
             });
         }
         Outline { lines, length }
@@ -107,17 +103,8 @@ fn title(arguments: &str) -> Option<&str> {
     quoted[1..].split(quote).next()
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
-}
-
 fn is_among(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
-}
-
-fn digest<P: AsRef<[u8]>>(parts: impl Iterator<Item = P>) -> u32 {
-    let hash = hash::of_parts(parts);
-    ((hash >> 32) ^ hash) as u32
 }
 
 #[cfg(test)]

@@ -3,11 +3,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::stem::{Stem, is_commonplace};
+
 /// How many lines on each side are kept.
 pub(crate) const AROUND: usize = 4;
-
-/// The hash of how a line begins, which an edit of its value or its arguments leaves alone. 0 is no line.
-pub(crate) type Stem = u16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(from = "Stored", into = "Stored")]
@@ -67,6 +66,7 @@ impl Spot {
     }
 }
 
+/// How many of the neighbours that say something of a place are still there.
 fn shared(old: &[Stem], new: &[Stem]) -> usize {
-    old.iter().filter(|stem| **stem != 0 && new.contains(stem)).count()
+    old.iter().filter(|stem| **stem != 0 && new.contains(stem) && !is_commonplace(**stem)).count()
 }
