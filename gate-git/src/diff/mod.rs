@@ -1,6 +1,7 @@
 //! `--diff`: a unified diff as changes. Where a file's old version is at hand, both versions are rebuilt whole;
 //! otherwise each hunk is judged by itself.
 
+mod edits;
 mod old_files;
 mod parse;
 
@@ -8,6 +9,7 @@ use std::path::Path;
 
 use tamper::{Change, Fragment, kinds};
 
+use edits::{apply, text};
 use parse::{FileDiff, Hunk};
 
 pub fn changes(diff: &str, dir: &Path) -> Result<Vec<Change>, String> {
@@ -64,22 +66,4 @@ fn is_blind(file: &FileDiff, hunk: &Hunk) -> bool {
     let may_hold_tests =
         kinds::language(&file.path).is_some() && (kinds::is_test_code(&file.path) || file.path.ends_with(".rs"));
     !hunk.has_context && !is_whole && may_hold_tests
-}
-
-fn text(lines: &[&str]) -> String {
-    lines.iter().flat_map(|line| [line, "\n"]).collect()
-}
-
-/// Each edit is the number of a line, the lines from there on, and what takes their place. `None` if they do not fit.
-fn apply<'a>(edits: impl Iterator<Item = (u32, &'a [&'a str], &'a [&'a str])>, before: &str) -> Option<String> {
-    let lines: Vec<&str> = before.lines().collect();
-    let (mut after, mut done) = (String::new(), 0);
-    for (start, old, new) in edits {
-        let start = (start as usize).checked_sub(usize::from(!old.is_empty()))?;
-        after += &text(lines.get(done..start)?);
-        after += &text(new);
-        done = start + old.len();
-        (lines.get(start..done)? == old).then_some(())?;
-    }
-    Some(after + &text(lines.get(done..)?))
 }

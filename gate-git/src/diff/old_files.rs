@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::apply;
+use super::edits::apply;
 use super::parse::FileDiff;
 
 /// Most diffs end at the files on disk, and then git need not be started.

@@ -5,11 +5,20 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::listing::{Listed, Listing};
 use crate::path;
 use crate::repo::Repo;
 use crate::stamp::{Moment, Stamp};
+
+/// What lets a snapshot be refreshed.
+#[derive(Debug)]
+pub struct Footing {
+    pub outline: Arc<Outline>,
+    /// No file had been looked at by then.
+    pub began: Moment,
+}
 
 #[derive(Debug)]
 pub struct Outline {

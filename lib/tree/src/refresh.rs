@@ -7,20 +7,12 @@ use crate::cache::Draft;
 use crate::entry::{Entry, Kind};
 use crate::ignore_rules;
 use crate::listing::Listed;
-use crate::outline::Outline;
+use crate::outline::{Footing, Outline};
 use crate::part::Part;
 use crate::path;
 use crate::repo::Repo;
 use crate::snapshot::Snapshot;
 use crate::stamp::{Moment, Stamp};
-
-/// What lets a snapshot be refreshed.
-#[derive(Debug)]
-pub struct Footing {
-    pub outline: Arc<Outline>,
-    /// No file had been looked at by then.
-    began: Moment,
-}
 
 impl Repo {
     pub(crate) fn look_after(&self, last: Option<Arc<Snapshot>>) -> Result<Arc<Snapshot>, String> {
