@@ -83,10 +83,11 @@ impl<'a> Tests<'a> {
 /// The file that an id names: `a.py::test`, `a.test.js > test`, or `web › a.test.js › test` with a project first.
 pub fn file_in_id(id: &str) -> Option<&str> {
     const EXTENSIONS: [&str; 12] = ["py", "js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "vue", "rst", "txt"];
-    let mark_at = |at: usize| ["::", " > ", " › "].into_iter().find(|mark| id[at..].starts_with(mark));
-    let separator = memchr::memchr2_iter(b':', b' ', id.as_bytes()).find_map(mark_at)?;
+    let mark_at = |at: usize| Some((at, ["::", " > ", " › "].into_iter().find(|mark| id[at..].starts_with(mark))?));
+    let (at, separator) = memchr::memchr2_iter(b':', b' ', id.as_bytes()).find_map(mark_at)?;
     let is_file = |part: &&str| part.rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension));
-    id.rsplit_once(separator)?.0.split(separator).take(2).find(is_file)
+    let second = || Some(id[at + separator.len()..].split_once(separator)?.0);
+    Some(&id[..at]).filter(is_file).or_else(|| second().filter(is_file))
 }
 
 /// What the id would be without the values of a Python subtest or a PHPUnit data set, the longest first. Values may

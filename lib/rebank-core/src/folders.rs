@@ -173,7 +173,7 @@ fn is_no_file(path: &str) -> bool {
 fn tidy(path: &str) -> Cow<'_, str> {
     // Some linters start every path so, and that alone needs no rebuilding.
     let path = path.strip_prefix("./").filter(|rest| rest.starts_with(char::is_alphanumeric)).unwrap_or(path);
-    if !(path.contains("./") || path.contains("//")) || is_no_file(path) {
+    if !path.as_bytes().windows(2).any(|pair| matches!(pair, [b'.' | b'/', b'/'])) || is_no_file(path) {
         return Cow::Borrowed(path);
     }
     Cow::Owned(paths::normalize(Path::new(path)).to_string_lossy().into_owned())

@@ -10,7 +10,7 @@ use crate::{Claim, Dialect, Dialects, Line, Out};
 
 pub struct Lane {
     pub label: String,
-    pub source: Source,
+    pub source: Box<Source>,
     dialects: Vec<(&'static str, Box<dyn Dialect>)>,
     reports: Reports,
     holder: Option<usize>,
@@ -26,7 +26,7 @@ impl Lane {
         let reports = Reports::new(dialects.iter().map(|(_, dialect)| &**dialect));
         Lane {
             label: label.to_owned(),
-            source: Source::default(),
+            source: Box::default(),
             dialects,
             reports,
             holder: None,

@@ -23,13 +23,21 @@ pub struct Lanes {
     wrapped: Vec<Lane>,
     /// The present line's, each ended by a line feed.
     labels: String,
+    /// Whether the stream has had an escape or a CR. One search of a chunk costs far less than one of each line.
+    has_controls: bool,
     pub out: Out,
 }
 
 impl Lanes {
     pub fn new(dialects: Dialects, out: Out) -> Lanes {
         let (plain, labels) = (Lane::new(dialects, ""), String::new());
-        Lanes { dialects, patterns: Vec::new(), plain, labelled: Vec::new(), wrapped: Vec::new(), labels, out }
+        let (patterns, labelled, wrapped) = Default::default();
+        Lanes { dialects, patterns, plain, labelled, wrapped, labels, has_controls: false, out }
+    }
+
+    /// Must see each chunk of the stream before its lines are read.
+    pub fn expect(&mut self, chunk: &[u8]) {
+        self.has_controls = self.has_controls || has_controls(chunk);
     }
 
     /// Starts on another output, once the last has been finished.
@@ -52,7 +60,7 @@ impl Lanes {
             lane.read_rest(raw, out);
             return self.read_wrapped();
         }
-        if memchr::memchr2(0x1b, b'\r', raw.as_bytes()).is_none() {
+        if !(self.has_controls && has_controls(raw.as_bytes())) {
             return self.read(raw);
         }
         unescaped.clear();
@@ -134,6 +142,10 @@ impl Lanes {
             }
         }
     }
+}
+
+fn has_controls(bytes: &[u8]) -> bool {
+    memchr::memchr2(0x1b, b'\r', bytes).is_some()
 }
 
 fn bring_last(lanes: &mut [Lane], label: &str) -> bool {

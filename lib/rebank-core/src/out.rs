@@ -16,7 +16,8 @@ const MAX_WAITING: usize = 10_000;
 
 pub struct Out {
     pub(crate) folders: Folders,
-    pub(crate) source: Source,
+    /// Boxed, since each lane swaps its own in and out for each line.
+    pub(crate) source: Box<Source>,
     /// The command whose output this is, if that is known.
     pub(crate) command: String,
     /// The dialect that is reading.
@@ -58,7 +59,7 @@ impl Out {
     pub(crate) fn new(folders: Folders) -> Out {
         Out {
             folders,
-            source: Source::default(),
+            source: Box::default(),
             command: String::new(),
             speaker: "",
             ready: Vec::new(),

@@ -75,6 +75,7 @@ impl Parser {
     }
 
     pub fn feed(&mut self, chunk: &[u8], mut on_record: impl FnMut(Record)) {
+        self.lanes.expect(chunk);
         self.splitter.feed_pieces(chunk, |line, piece| {
             self.lanes.read_raw(line, piece, &mut self.unescaped);
             if !self.lanes.out.ready.is_empty() {

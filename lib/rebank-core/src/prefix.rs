@@ -86,9 +86,9 @@ fn after_task(text: &str) -> Option<&str> {
 }
 
 fn compose_label<'a>(word: &'a str, rest: &'a str) -> Option<(&'a str, &'a str)> {
-    let text = rest.strip_prefix(' ')?.trim_start_matches(' ').strip_prefix('|')?;
     // One letter before a bar is pytest's `E`, and a stream's name heads a vitest test's output.
-    Some((word, after_space(text).filter(|_| word.len() > 1 && word != "stdout" && word != "stderr")?))
+    let rest = rest.strip_prefix(' ').filter(|_| word.len() > 1 && word != "stdout" && word != "stderr")?;
+    Some((word, after_space(rest.trim_start_matches(' ').strip_prefix('|')?)?))
 }
 
 fn turbo_label<'a>(line: &'a str, package: &str, rest: &'a str) -> Option<(&'a str, &'a str)> {

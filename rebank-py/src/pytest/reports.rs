@@ -11,8 +11,6 @@ const ROOM_FOR_DETAIL: usize = 512 * 1024;
 pub const ROOM: usize = 64 * 1024 * 1024;
 /// How many reports may be passed over, such as those that a test printed, to find the one that an id belongs to.
 const LOOK_AHEAD: usize = 32;
-/// Ends each field of a report in the buffer.
-const END: char = '\0';
 
 #[derive(Default)]
 pub struct List {
@@ -28,7 +26,8 @@ pub struct List {
 }
 
 struct Packed {
-    start: u32,
+    /// Where each of its four fields starts.
+    starts: [u32; 4],
     line: u32,
 }
 
@@ -69,23 +68,24 @@ impl List {
 
     pub fn push(&mut self, report: Report) {
         let Report { heading, test_file, file, line, mut what } = report;
-        let Some(start) = u32::try_from(self.text.len()).ok().filter(|_| self.text.len() < ROOM) else { return };
+        if self.text.len() >= ROOM {
+            return;
+        }
         if self.text.len() > ROOM_FOR_DETAIL {
             what = what.split('\n').next().unwrap_or(what);
         }
-        for field in [heading, test_file, file] {
-            self.text.push_str(field.split(END).next().unwrap_or(field));
-            self.text.push(END);
-        }
-        self.text.push_str(what);
-        self.reports.push(Packed { start, line });
+        let starts = [heading, test_file, file, what].map(|field| {
+            self.text.push_str(field);
+            (self.text.len() - field.len()) as u32
+        });
+        self.reports.push(Packed { starts, line });
     }
 
     pub fn report(&self, at: usize) -> Report<'_> {
-        let end = self.reports.get(at + 1).map_or(self.text.len(), |next| next.start as usize);
-        let mut fields = self.text[self.reports[at].start as usize..end].splitn(4, END);
-        let mut field = || fields.next().unwrap_or_default();
-        Report { heading: field(), test_file: field(), file: field(), what: field(), line: self.reports[at].line }
+        let end = self.reports.get(at + 1).map_or(self.text.len(), |next| next.starts[0] as usize);
+        let Packed { starts, line } = self.reports[at];
+        let field = |at: usize| &self.text[starts[at] as usize..starts.get(at + 1).map_or(end, |&next| next as usize)];
+        Report { heading: field(0), test_file: field(1), file: field(2), what: field(3), line }
     }
 
     /// Reports and summary lines come in the same order, but some failures have no report, and some reports are false.

@@ -17,7 +17,9 @@ pub struct BestFrame {
     /// As printed.
     pub file: String,
     pub line: u32,
+    /// Of `file`. It outlasts `clear`, since the next failure is most often in the same file.
     owner: Option<Owner>,
+    is_found: bool,
 }
 
 impl<'a> Frame<'a> {
@@ -32,28 +34,28 @@ impl<'a> Frame<'a> {
 
 impl BestFrame {
     pub fn clear(&mut self) {
-        self.owner = None;
+        self.is_found = false;
     }
 
     pub fn owner(&self) -> Option<Owner> {
-        self.owner
+        self.owner.filter(|_| self.is_found)
     }
 
     /// Takes frames from the outermost to the innermost.
     pub fn offer(&mut self, file: &str, line: u32, out: &Out) {
         if self.owner.is_some() && file == self.file {
-            self.line = line;
+            (self.line, self.is_found) = (line, true);
             return;
         }
         let owner = Some(owner(file, out));
-        if owner >= self.owner {
+        if owner >= self.owner() {
             file.clone_into(&mut self.file);
-            (self.line, self.owner) = (line, owner);
+            (self.line, self.owner, self.is_found) = (line, owner, true);
         }
     }
 
     pub fn place(&self, record: Record, out: &Out) -> Record {
-        if self.owner.is_none() { record } else { record.at(out.path(&self.file), Some(self.line), None) }
+        if self.is_found { record.at(out.path(&self.file), Some(self.line), None) } else { record }
     }
 }
 

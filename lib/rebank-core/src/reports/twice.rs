@@ -61,6 +61,7 @@ fn keys(record: &Record) -> [Option<u64>; 3] {
 
 /// An id without its file, and without the marks between its parts.
 fn titles(id: &str) -> u64 {
-    let titles = outcome::file_in_id(id).and_then(|file| id.split_once(file)).map_or(id, |(_, titles)| titles);
+    let after = |file| id.strip_prefix(file).or_else(|| Some(id.split_once(file)?.1));
+    let titles = outcome::file_in_id(id).and_then(after).unwrap_or(id);
     hash::of_parts(titles.split([' ', ':', '>', '›', '.']).filter(|word| !word.is_empty()))
 }
