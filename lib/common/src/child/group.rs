@@ -110,7 +110,9 @@ fn send(target: libc::pid_t, signal: libc::c_int) {
 fn start_watchdog(guarded: &mut Command) -> io::Result<(Child, Mark)> {
     let (mut shell, mark) = (Command::new("/bin/sh"), Mark::new());
     shell.args(["-c", include_str!("watchdog.sh"), "watchdog", &mark.text()]);
-    for (command, mark) in [(&mut shell, Mark::NONE), (guarded, mark)] {
+    // A step before `exec` makes the start copy our page tables, so the shell gets one only if it has a mark to shed.
+    for (command, mark) in Mark::is_any_worn().then_some((&mut shell, Mark::NONE)).into_iter().chain([(guarded, mark)])
+    {
         let wear = move || {
             mark.wear();
             Ok(())

@@ -28,6 +28,19 @@ impl Mark {
         }
     }
 
+    /// Whether this process is part of a job, or has a limit of its own.
+    pub fn is_any_worn() -> bool {
+        #[cfg(target_os = "linux")]
+        {
+            let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+            // SAFETY: a plain system call, which fills `limit`.
+            unsafe { libc::getrlimit(libc::RLIMIT_LOCKS, &mut limit) };
+            limit.rlim_cur != Mark::NONE.0
+        }
+        #[cfg(not(target_os = "linux"))]
+        false
+    }
+
     /// What `/proc/PID/limits` holds for a marked process.
     pub fn text(self) -> String {
         format!(" {} ", self.0)
@@ -39,6 +52,8 @@ impl Mark {
         let is_marked = |pid| fs::read_to_string(format!("/proc/{pid}/limits")).is_ok_and(|it| it.contains(&text));
         let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
         let all = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-        all.filter(|&pid| wanted(pid) && is_marked(pid)).collect()
+        // SAFETY: plain system calls. The kernel's own threads have no session, and a child of ours has ours or a new one.
+        let may_be_ours = |pid| unsafe { libc::getsid(pid) != 0 || libc::getsid(0) == 0 };
+        all.filter(|&pid| may_be_ours(pid) && wanted(pid) && is_marked(pid)).collect()
     }
 }
