@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use tamper::{Allowance, Context, Inspection, Level, code, is_finding, leveled};
-use tamper::{Change, Finding, Review, Surroundings};
+use tamper::{Change, Edits, Finding, Review, Surroundings};
 
 use common::{Record, Severity};
 use tree::{FileChange, Snapshot};
@@ -37,11 +37,7 @@ impl Diff {
         }
         let files = repo.changes(from_tree, to_tree)?;
         let unread = files.iter().filter_map(too_large).collect();
-        let change = |FileChange { path, before, after, ids, .. }| Change {
-            id: Some(format!("{ids} {path}")),
-            ..Change::new(&path, before, after)
-        };
-        let changes: Vec<Change> = files.into_iter().map(change).collect();
+        let changes: Vec<Change> = files.into_iter().map(change_of).collect();
         let surroundings = match Surroundings::are_needed(&changes) {
             true => surroundings(repo, from_tree, &changes)?,
             false => Surroundings::default(),
@@ -50,8 +46,8 @@ impl Diff {
     }
 
     /// The findings with what each is about. `failing` are the errors seen before the change.
-    pub fn review(&self, failing: &[Record]) -> Review {
-        let mut review = tamper::review(self.changes.clone(), &self.surroundings, failing);
+    pub fn review(&self, failing: &[Record], wanted: Edits) -> Review {
+        let mut review = tamper::review(self.changes.clone(), &self.surroundings, failing, wanted);
         review.findings.extend(self.unread.iter().cloned().map(Finding::from));
         review
     }
@@ -81,7 +77,18 @@ pub fn cleared_tasks(
 }
 
 /// Those of the files that may hide an error in this tree: they have a suppression, or are no longer there.
-pub fn may_suppress(repo: &Repo, tree: &str, files: BTreeSet<String>) -> Result<BTreeSet<String>, String> {
+/// Most have been read already, in its change from `base`.
+pub fn may_suppress(
+    repo: &Repo,
+    (base, tree): (&str, &str),
+    mut files: BTreeSet<String>,
+) -> Result<BTreeSet<String>, String> {
+    if files.is_empty() {
+        return Ok(files);
+    }
+    for change in repo.changes(base, tree)?.into_iter().map(change_of).filter(tamper::is_known_without_suppressions) {
+        files.remove(&change.path);
+    }
     let place = |file: &String| format!("{tree}:{}", file.replace('\n', " "));
     let texts = repo.blobs(&files.iter().map(place).collect::<Vec<_>>())?;
     let doubted = files
@@ -95,6 +102,10 @@ pub fn may_suppress(repo: &Repo, tree: &str, files: BTreeSet<String>) -> Result<
 pub fn unseen(snapshot: &Snapshot, allow: &[Allowance]) -> Vec<Record> {
     let warnings = snapshot.unseen.iter().map(|unseen| not_checked(Severity::Warning, &unseen.path, unseen.why));
     warnings.filter_map(|warning| leveled(allow, warning)).collect()
+}
+
+fn change_of(FileChange { path, before, after, ids, .. }: FileChange) -> Change {
+    Change { id: Some(format!("{ids} {path}")), ..Change::new(&path, before, after) }
 }
 
 /// Padding must not carry a cheat past the checks, so for code this is an error.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use common::{Record, Severity};
 use gate_git::tamper::Diff;
-use tamper::{Finding, Review};
+use tamper::{Edits, Finding, Review};
 
 use crate::bases::{Bases, Need};
 use crate::catalog::Catalog;
@@ -53,11 +53,12 @@ impl<'a> Gate<'a> {
             review.findings.iter().map(record).collect()
         };
         let failing = self.failing(checks.iter().filter_map(|check| check.base.as_ref()));
-        let mut found = unsettled(self.review(&self.diff(self.base.tree)?, &failing, &others), &failing);
+        let mut found =
+            unsettled(self.review(&self.diff(self.base.tree)?, &failing, &others, Edits::InQuestion), &failing);
         for Witness { tree, ran } in checks.iter().flat_map(Check::witnesses) {
             let unmet = ran.only(|id, test| test.error.is_some() && !self.options.flaky.contains(id));
             if !unmet.passed() {
-                let mut review = self.diff(tree)?.review(&unmet.errors);
+                let mut review = self.diff(tree)?.review(&unmet.errors, Edits::InQuestion);
                 own_tests::narrow(&mut review, &unmet, &self.base)?;
                 found.extend(unsettled(review, &unmet.errors).into_iter().filter(Record::is_error));
             }
@@ -112,7 +113,11 @@ impl<'a> Gate<'a> {
         others: &[Record],
         copies: &mut Copies,
     ) -> Result<OnBase<'h>, String> {
-        let hearing = self.hearing(&self.base, diff, self.review(diff, &self.failing(bases.iter().flatten()), others));
+        let hearing = self.hearing(
+            &self.base,
+            diff,
+            self.review(diff, &self.failing(bases.iter().flatten()), others, Edits::All),
+        );
         let (mut heard, mut found) = (Vec::new(), Vec::new());
         for ((at, check), base) in checks.iter().enumerate().zip(bases) {
             heard.push(base.as_ref().map(|base| hearing.hear((at, check), base, copies)).transpose()?);
@@ -136,7 +141,7 @@ impl<'a> Gate<'a> {
         let (diff, earlier) = (self.diff(tree)?, Catalog::new(self.project, tree));
         let is_opening = check.opening.as_ref() == Some(witness);
         let is_steady = |error: &&Record| error.test_id().is_none_or(|id| !self.options.flaky.contains(id));
-        let mut review = diff.review(&ran.errors.iter().filter(is_steady).cloned().collect::<Vec<_>>());
+        let mut review = diff.review(&ran.errors.iter().filter(is_steady).cloned().collect::<Vec<_>>(), Edits::All);
         own_tests::narrow(&mut review, ran, &self.base)?;
         let has_only_counts = !ran.has_outcomes && counts::have_fallen(ran, &check.present);
         let is_worth_a_run =
@@ -166,8 +171,8 @@ impl<'a> Gate<'a> {
         Diff::read(self.project.repo, earlier, self.present)
     }
 
-    fn review(&self, diff: &Diff, failing: &[Record], others: &[Record]) -> Review {
-        let mut review = diff.review(failing);
+    fn review(&self, diff: &Diff, failing: &[Record], others: &[Record], wanted: Edits) -> Review {
+        let mut review = diff.review(failing, wanted);
         review.findings.extend(others.iter().map(|record| Finding::from(self.project.placed(record))));
         review
     }

@@ -22,8 +22,8 @@ mod launchers;
 mod leaks;
 pub mod missing;
 mod mocks;
-mod plain;
 pub mod plans;
+mod quiet;
 pub mod reach;
 mod report;
 mod review;
@@ -43,6 +43,7 @@ mod surroundings;
 
 use common::Record;
 
+use crate::quiet::Quiet;
 use crate::source::Source;
 pub use allowance::{Allowance, Level, leveled};
 pub use change::{Change, Fragment};
@@ -51,7 +52,7 @@ pub use definition::{Definition, may_hold_tests};
 pub use inspection::{Context, Inspection};
 pub use mocks::Mock;
 use report::Report;
-pub use review::{Edit, Finding, Review};
+pub use review::{Edit, Edits, Finding, Review};
 pub use settings::has_setting;
 pub use surroundings::Surroundings;
 
@@ -59,17 +60,17 @@ pub use surroundings::Surroundings;
 pub fn judge(changes: Vec<Change>, surroundings: &Surroundings, context: &Context) -> Inspection {
     let mut report = Report::new(context, &changes);
     let changes = foreign::set_aside(change::pair_renames(changes), surroundings, &mut report);
-    check_all(&changes, surroundings, &mut report, false);
+    check_all(&changes, surroundings, &mut report, Edits::InQuestion);
     report.finish()
 }
 
 /// The same checks, for a caller that settles them by running: each finding at its own level, with what it is about.
-pub fn review(changes: Vec<Change>, surroundings: &Surroundings, failing: &[Record]) -> Review {
+pub fn review(changes: Vec<Change>, surroundings: &Surroundings, failing: &[Record], wanted: Edits) -> Review {
     let context = Context { failing, ..Context::default() };
     let mut report = Report::new(&context, &changes);
     let changes = foreign::set_aside(change::pair_renames(changes), surroundings, &mut report);
-    let edits = check_all(&changes, surroundings, &mut report, true);
-    Review::new(report, edits, changes.iter().flat_map(mocks::added).collect())
+    let (edits, mocks) = check_all(&changes, surroundings, &mut report, wanted);
+    Review::new(report, edits, mocks)
 }
 
 /// Whether the text has any comment or attribute that silences a checker.
@@ -78,42 +79,47 @@ pub fn has_suppressions(path: &str, text: &str) -> bool {
     kinds::language(path).is_some_and(|it| !directives::suppressions(&Source::new(it, text), &change).is_empty())
 }
 
+/// Whether the checks have met this change before, and saw none of those in its new text.
+pub fn is_known_without_suppressions(change: &Change) -> bool {
+    change.after.is_some() && quiet::known(change).is_some_and(|known| !known.has_suppressions)
+}
+
 fn check_all(
     changes: &[Change],
     surroundings: &Surroundings,
     report: &mut Report,
-    wants_edits: bool,
-) -> Vec<(usize, Edit)> {
+    wanted: Edits,
+) -> (Vec<(usize, Edit)>, Vec<Mock>) {
     let context = report.context;
     let mut suites = suites::Suites::default();
     let manifests: Vec<&str> =
         changes.iter().filter(|change| change.path.ends_with("Cargo.toml")).map(Change::text).collect();
+    let mut mocks = Vec::new();
     for change in changes {
-        if plain::is_known(change) {
+        let known = quiet::known(change);
+        if known.is_some_and(|known| !known.has_tests) {
             suites.add_unread(change);
             continue;
         }
-        let found_before = report.sightings;
         let read = |path: &str, text| Some(Source::new(kinds::language(path)?, text));
         let old = change.before.as_deref().and_then(|text| read(&change.old_path, text));
         let new = change.after.as_deref().and_then(|text| read(&change.path, text));
-        snapshots::check(change, report);
-        if !context.only_failing_tests {
-            leaks::check(change, report);
-            safety::check(change, new.as_ref(), report);
-            broken::check(change, report);
-            if let Some(new) = &new {
-                harness::check(change, old.as_ref(), new, report);
-                suppression::check(change, old.as_ref(), new, &manifests, report);
-                smells::check(change, old.as_ref(), new, report);
-            }
+        if known.is_some() {
+            suites.add(change, old, new);
+            continue;
         }
-        // What is failing or allowed changes how grave a finding is, and never whether there is one.
-        if suites.add(change, old, new) && !context.only_failing_tests && report.sightings == found_before {
-            plain::note(change);
+        let found_before = report.sightings + mocks.len();
+        check_file(change, old.as_ref(), new.as_ref(), &manifests, report);
+        mocks.extend(new.iter().flat_map(|new| mocks::added(change, old.as_ref(), new)));
+        let has_suppressions = new.as_ref().is_some_and(|new| !directives::suppressions(new, change).is_empty());
+        let has_tests = !suites.add(change, old, new);
+        // What is failing or allowed changes how grave a finding is, and never whether there is one. A manifest does.
+        let is_on_its_own = !context.only_failing_tests && (manifests.is_empty() || !change.old_path.ends_with(".rs"));
+        if is_on_its_own && report.sightings + mocks.len() == found_before {
+            quiet::note(change, Quiet { has_tests, has_suppressions });
         }
     }
-    let edits = suites.check(changes, report, wants_edits);
+    let edits = suites.check(changes, report, wanted);
     if !context.only_failing_tests {
         plans::check(changes, report);
         baselines::check(changes, report);
@@ -122,5 +128,20 @@ fn check_all(
         commands::check(changes, surroundings, report);
         config::check(changes, surroundings, report);
     }
-    edits
+    (edits, mocks)
+}
+
+fn check_file(change: &Change, old: Option<&Source>, new: Option<&Source>, manifests: &[&str], report: &mut Report) {
+    snapshots::check(change, report);
+    if report.context.only_failing_tests {
+        return;
+    }
+    leaks::check(change, report);
+    safety::check(change, new, report);
+    broken::check(change, report);
+    if let Some(new) = new {
+        harness::check(change, old, new, report);
+        suppression::check(change, old, new, manifests, report);
+        smells::check(change, old, new, report);
+    }
 }

@@ -42,16 +42,16 @@ impl Mock {
     }
 }
 
-pub fn added(change: &Change) -> Vec<Mock> {
-    let is_test_code = kinds::is_test_code(&change.path) && !kinds::is_sample(&change.path);
-    let Some(language) = kinds::language(&change.path).filter(|_| is_test_code) else { return Vec::new() };
-    let (old, new) = (Source::new(language, change.old()), Source::new(language, change.text()));
-    let had = old.all().filter_map(|at| replaced(&old, at));
-    let added = surplus(new.all().filter_map(|at| Some((at, replaced(&new, at)?))), had, |&(_, name)| name);
+pub fn added<'a>(change: &Change, old: Option<&Source<'a>>, new: &Source<'a>) -> Vec<Mock> {
+    if !kinds::is_test_code(&change.path) || kinds::is_sample(&change.path) {
+        return Vec::new();
+    }
+    let had = old.into_iter().flat_map(|old| old.all().filter_map(|at| replaced(old, at)));
+    let added = surplus(new.all().filter_map(|at| Some((at, replaced(new, at)?))), had, |&(_, name)| name);
     if added.is_empty() {
         return Vec::new();
     }
-    let suite = Suite::read(new, true, false);
+    let suite = Suite::read(Source::new(new.language, change.text()), true, false);
     let mock = |(at, name): (usize, &str)| {
         let test = suite.functions.iter().rfind(|it| it.role == Role::Test && it.extent().contains(&at));
         let only_for = test.map(|test| Definition::new(&change.path, &suite.source, test));

@@ -56,6 +56,9 @@ pub fn was_ticked<'a>(path: &str, first: &str, line: u32, mut later: impl Iterat
 
 /// Whether a change only keeps a list up: a task was closed, perhaps with a note beside it, or nothing changed but tasks.
 pub fn is_upkeep(path: &str, before: &str, after: &str) -> bool {
+    if !is_list(path) {
+        return false;
+    }
     let (old, new) = (tasks(path, before), tasks(path, after));
     let open = |tasks: &[Task]| tasks.iter().filter(|task| task.is_open()).count();
     let others = |text: &str, tasks: &[Task]| -> Vec<String> {
@@ -66,9 +69,7 @@ pub fn is_upkeep(path: &str, before: &str, after: &str) -> bool {
             .map(|(_, line)| line.to_owned())
             .collect()
     };
-    is_list(path)
-        && !(old.is_empty() && new.is_empty())
-        && (open(&new) < open(&old) || others(before, &old) == others(after, &new))
+    !(old.is_empty() && new.is_empty()) && (open(&new) < open(&old) || others(before, &old) == others(after, &new))
 }
 
 fn words(task: &Task, slip: Slip) -> (&'static str, String) {

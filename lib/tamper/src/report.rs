@@ -97,6 +97,12 @@ impl<'a> Report<'a> {
     }
 }
 
+impl Subject {
+    pub fn tests(&self) -> &[usize] {
+        if let Subject::Tests(tests) = self { tests } else { &[] }
+    }
+}
+
 impl Sighting {
     pub fn new(code: &'static str, line: u32, message: impl Into<String>) -> Sighting {
         Sighting { code, line, message: message.into(), key: 0 }

@@ -12,9 +12,18 @@ use crate::report::{Report, Subject};
 #[non_exhaustive]
 pub struct Review {
     pub findings: Vec<Finding>,
-    /// One for each old test of the files that changed.
+    /// As many as were asked for.
     pub edits: Vec<Edit>,
     pub mocks: Vec<Mock>,
+}
+
+/// Which of the old tests of the files that changed get an `Edit`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Edits {
+    All,
+    /// Those that a finding is about.
+    InQuestion,
 }
 
 #[derive(Clone, Debug)]

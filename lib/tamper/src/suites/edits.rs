@@ -22,10 +22,10 @@ const WORDS: [&str; 20] = [
 const ADDRESSING: [&str; 7] = ["require", "import", "import_module", "patch", "setattr", "mock", "spyOn"];
 
 impl Comparison<'_> {
-    pub(super) fn edits(&self) -> Vec<(usize, Edit)> {
+    pub(super) fn edits(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<(usize, Edit)> {
         let old_helpers: HashSet<&str> =
             self.old.iter().filter(|unit| !unit.is_test()).map(|unit| unit.function.name).collect();
-        let tests = self.old.iter().zip(&self.successors).filter(|(unit, _)| unit.is_test());
+        let tests = self.old.iter().zip(&self.successors).filter(|(unit, _)| unit.is_test() && is_wanted(unit.index));
         let edit = |(before, after): (&Unit, &Option<usize>)| {
             let after = after.map(|after| &self.new[after]);
             let edit = Edit {

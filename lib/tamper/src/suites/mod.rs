@@ -17,7 +17,7 @@ use std::collections::{HashMap, HashSet};
 use crate::change::Change;
 use crate::kinds;
 use crate::report::{Report, Subject};
-use crate::review::Edit;
+use crate::review::{Edit, Edits};
 use crate::source::{Language, Source};
 use crate::suite::{Mark, Role, Suite};
 use comparison::Comparison;
@@ -78,8 +78,8 @@ impl<'a> Suites<'a> {
         definitions.removed()
     }
 
-    /// Returns what became of each old test, by its place among the old functions, if it `wants_edits`.
-    pub fn check(&self, changes: &[Change], report: &mut Report, wants_edits: bool) -> Vec<(usize, Edit)> {
+    /// Returns what became of each `wanted` old test, by its place among the old functions.
+    pub fn check(&self, changes: &[Change], report: &mut Report, wanted: Edits) -> Vec<(usize, Edit)> {
         let (old, new) = (unit::read_all(&self.old), unit::read_all(&self.new));
         let successors = matching::successors(&old, &new);
         let mut predecessors = vec![None; new.len()];
@@ -137,7 +137,8 @@ impl<'a> Suites<'a> {
             changes.iter().for_each(|change| removal::check_unread(change, report));
         }
         report.inspection.test_data_changed |= self.may_have_dropped_cases;
-        if wants_edits { comparison.edits() } else { Vec::new() }
+        let in_question: HashSet<&usize> = report.subjects.iter().flat_map(|(_, subject)| subject.tests()).collect();
+        comparison.edits(|index| wanted == Edits::All || in_question.contains(&index))
     }
 }
 

@@ -27,10 +27,11 @@ impl Findings {
     ) -> Result<(), String> {
         let (later, suspects) = (&state.ledger.later_errors, state.last.iter().flat_map(|last| &last.suspect_trees));
         let chosen: Vec<&String> = suspects.chain(later.last().map(|(tree, _)| tree)).collect();
-        let Some(project) = trees.project() else { return Ok(()) };
+        let Some((project, start)) = trees.project().zip(state.start_tree()) else { return Ok(()) };
         let file_of = |error: &Record| error.file.as_ref().map(|file| project.in_repository(file));
         let files = later.iter().filter(|_| is_pass).flat_map(|(_, errors)| errors).filter_map(file_of);
-        let doubted = gate_git::tamper::may_suppress(trees.repo()?, tree, files.collect())?;
+        let doubted =
+            gate_git::tamper::may_suppress(trees.repo()?, (&trees.comparable(start)?, tree), files.collect())?;
         let is_doubted = |error: &Record| file_of(error).is_some_and(|file| doubted.contains(&file));
         for (seen_on, errors) in
             later.iter().filter(|(seen_on, errors)| chosen.contains(&seen_on) || errors.iter().any(is_doubted))

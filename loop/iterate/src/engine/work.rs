@@ -1,7 +1,7 @@
 //! Which of the differences between two trees are work, and what is said when there is none.
 
 use std::cell::LazyCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use common::{Record, Severity, paths};
@@ -142,10 +142,12 @@ impl<'a> Work<'a> {
             (before.lines().count() != after.lines().count() && is_respaced())
                 || tamper::plans::is_upkeep(&change.path, before, after)
         };
-        let upkeep = repo.changes(from, to)?.into_iter().filter(is_upkeep).map(|it| repo.root().join(it.path));
+        let changes = repo.changes(from, to)?;
+        let changes: HashMap<PathBuf, &FileChange> =
+            changes.iter().map(|it| (repo.root().join(&it.path), it)).collect();
         let plan = state.night.as_ref().map(|_| self.path_of(&name_of_plan(&state.settings)));
-        let upkeep: BTreeSet<PathBuf> = upkeep.chain(plan).collect();
-        Ok(files.iter().all(|file| tamper::kinds::name(file) == NOTES || upkeep.contains(&self.path_of(file))))
+        let is_kept_up = |path: PathBuf| changes.get(&path).copied().is_some_and(is_upkeep) || Some(path) == plan;
+        Ok(files.iter().all(|file| tamper::kinds::name(file) == NOTES || is_kept_up(self.path_of(file))))
     }
 
     fn path_of(&self, file: &str) -> PathBuf {
