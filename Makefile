@@ -6,6 +6,8 @@ build:
 tools:
 	scripts/get-tools.sh
 
+# Most tests wait on other programs, so more of them run at once than there are cores.
+test: export RUST_TEST_THREADS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 2)
 test: tools
 	cargo test --locked
 

@@ -96,7 +96,9 @@ fn a_child_that_touches_the_terminal_fails_at_once() {
     project.write("../terminal.py", "import pty, sys\npty.spawn(['sh', '-c', sys.argv[1]])\n");
     for touch in ["stty sane < /dev/tty", "read -r password < /dev/tty"] {
         project.write("../touches", format!("#!/bin/sh\n{touch}\n"));
-        for call in [format!("{RUN} --turn-timeout 60s --"), "rebank --timeout 60s -- timeout 600".to_owned()] {
+        for call in
+            [format!("{RUN} --max-wait 0.001 --turn-timeout 60s --"), "rebank --timeout 60s -- timeout 600".to_owned()]
+        {
             let run = project.sh(&format!("python3 ../terminal.py '{call} ../touches'")).says("/dev/tty");
             assert!(!run.stdout.contains("timed out"), "{}", run.stdout);
         }

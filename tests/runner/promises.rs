@@ -8,7 +8,8 @@ const TASK: &str = "Do the task. At the end print\n<promise>SHIP IT</promise>\na
 #[track_caller]
 fn one_turn(agent: &str, exit: i32) {
     let project = Project::repository(&[("TASK.md", TASK)]);
-    run(&project, "--gate true --prompt TASK.md --promise 'SHIP IT' --max-iterations 1", agent).exits(exit);
+    run(&project, "--gate true --prompt TASK.md --promise 'SHIP IT' --max-iterations 1 --base 0.001", agent)
+        .exits(exit);
 }
 
 fn printing(lines: &str) -> String {
