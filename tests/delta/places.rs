@@ -47,11 +47,11 @@ fn one_in_the_same_words_elsewhere_is_new() {
 #[test]
 fn a_shared_if_or_else_nearby_does_not_make_two_lines_one() {
     let block = |name: &str, value: &str| {
-        let steps = |side: &str| (0..3).map(|step| format!("  const {name}{side}{step} = 1;\n")).collect::<String>();
+        let steps = |side: &str| (0..5).map(|step| format!("  const {name}{side}{step} = 1;\n")).collect::<String>();
         format!("{}  if (n) {{\n    const {name}: number = {value};\n  }}\n{}", steps("Up"), steps("Down"))
     };
     let function = |a, b| format!("export function f(n: number) {{\n{}{}}}\n", block("net", a), block("gross", b));
-    assert_eq!(new_lines("a.ts", TSC, &function("'x'", "1"), &function("1", "'x'")), [15]);
+    assert_eq!(new_lines("a.ts", TSC, &function("'x'", "1"), &function("1", "'x'")), [21]);
 }
 
 #[test]
