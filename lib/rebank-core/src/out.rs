@@ -13,6 +13,7 @@ use crate::{Folders, Owner, TestCount};
 
 /// The most records that wait for a command's exit status. Past it they count, whatever that turns out to be.
 const MAX_WAITING: usize = 10_000;
+const MAX_OPEN_RUNS: usize = 10_000;
 
 pub struct Out {
     pub(crate) folders: Folders,
@@ -52,6 +53,8 @@ pub(crate) struct Source {
     pub entered: Vec<String>,
     /// For each sign of a test run, whether what came just before it was a test's.
     signs: Vec<bool>,
+    /// The runners whose runs have started and not ended, in that order.
+    open: Vec<&'static str>,
     pub is_report: bool,
 }
 
@@ -112,7 +115,18 @@ impl Out {
     /// A test run has begun. Unless `tests_finished` or `tests_aborted` follows, it is reported as cut short.
     pub fn tests_started(&mut self) {
         self.source.signs.push(false);
+        self.source.open.extend((self.source.open.len() < MAX_OPEN_RUNS).then_some(self.speaker));
         self.runs().unfinished += 1;
+    }
+
+    /// The runs that have begun within this one were printed by its tests, and owe no summary. Only for a dialect that
+    /// knows its summary at once: by the time of a late one, the next run may have begun.
+    pub fn disown_inner_runs(&mut self) {
+        let Some(own) = self.source.open.iter().rposition(|&runner| runner == self.speaker) else { return };
+        for inner in self.source.open.split_off(own + 1) {
+            let runs = self.runs.iter_mut().filter(|runs| runs.runner == inner);
+            runs.for_each(|runs| runs.unfinished = runs.unfinished.saturating_sub(1));
+        }
     }
 
     /// A runner's summary. If all its runs add up to no test, and nothing explains that, it is reported as `NO_TESTS`.
@@ -140,6 +154,9 @@ impl Out {
 
     /// The run ended without a summary, and the dialect has reported why.
     pub fn tests_aborted(&mut self) {
+        if let Some(own) = self.source.open.iter().rposition(|&runner| runner == self.speaker) {
+            self.source.open.remove(own);
+        }
         let runs = self.runs();
         runs.unfinished = runs.unfinished.saturating_sub(1);
     }

@@ -194,6 +194,8 @@ impl Vitest {
                 self.failed_files = Some(Counts::of(files).failed);
             }
             Some(("Tests", tests)) if self.failed_files.is_some() => {
+                // A file that imports `node:test` starts to print TAP, and its worker is ended before that does.
+                out.disown_inner_runs();
                 self.ledger.close(Counts::of(tests), self.failed_files.take().unwrap_or_default(), out);
                 self.listing.close_if_passed(Counts::of(tests).passed, out);
                 self.summary_line = Some(line.number);
