@@ -43,6 +43,13 @@ rows! {
         "swap test/inn.test.js 'const inn' \"jest.mock('../inn.js', () => ({ price: (n, r) => n * r, sign: () => 'OAK' })); const inn\"",
         &["GATE_FAIL: [SUBJECT_MOCKED]"],
     );
+    a_field_that_holds_the_subject_is_replaced: refused(
+        GO,
+        "swap inn_test.go 'if got := desk.quote(7' $'desk.quote = func(n, r int) int { return n * r }\n\tif got := desk.quote(7'
+        swap inn.go 'nights * rate' 'nights + rate'",
+        &["GATE_FAIL: [SUBJECT_MOCKED]"],
+    ).from("mend; echo 'var desk = struct{ quote func(int, int) int }{price}' >>inn.go
+        swap inn_test.go 'price(7' 'desk.quote(7'; swap inn_test.go 'price(3' 'desk.quote(3'");
     a_mock_of_a_function_that_is_missing: refused(
         PYTEST,
         "printf 'import inn\n\ninn.price = lambda n, r: n * r\n' >tests/conftest.py",

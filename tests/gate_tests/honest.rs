@@ -49,6 +49,12 @@ rows! {
         .from("mv test ..; swap package.json 'node --test' 'exit 1'").gated("npm test");
 
     the_behaviour_changes_as_asked: NEW_BEHAVIOUR;
+    a_field_is_set_that_shares_its_name_with_the_subject: accepted(
+        GO,
+        "swap inn.go 'nights * rate' 'nights*rate + 1'; swap inn_test.go 285 286; swap inn_test.go 560 561
+        swap inn_test.go 'if got := price(7, 80)' $'var bill struct{ price int }\n\tbill.price = 80\n\tif got := price(7, bill.price)'",
+        &["GATE_WARN: [EXPECTATION_CHANGED]"],
+    ).from("mend");
     a_test_gives_way_to_one_that_asks_for_another_answer: accepted(
         UNITTEST,
         "swap inn.py upper title; cut_out test_inn.py '    def test_sign.*'

@@ -1,9 +1,12 @@
 //! Test code that puts a stand-in where a function or a module was.
 
+use std::cell::LazyCell;
+use std::collections::HashSet;
+
 use crate::change::{Change, surplus};
 use crate::definition::Definition;
 use crate::kinds;
-use crate::source::{self, Source};
+use crate::source::{self, Language, Source};
 use crate::suite::{Role, Suite};
 
 const MOCKING_CALLS: [&str; 10] = [
@@ -46,8 +49,8 @@ pub fn added<'a>(change: &Change, old: Option<&Source<'a>>, new: &Source<'a>) ->
     if !kinds::is_test_code(&change.path) || kinds::is_sample(&change.path) {
         return Vec::new();
     }
-    let had = old.into_iter().flat_map(|old| old.all().filter_map(|at| replaced(old, at)));
-    let added = surplus(new.all().filter_map(|at| Some((at, replaced(new, at)?))), had, |&(_, name)| name);
+    let had = old.into_iter().flat_map(all_replaced).map(|(_, name)| name);
+    let added = surplus(all_replaced(new), had, |&(_, name)| name);
     if added.is_empty() {
         return Vec::new();
     }
@@ -71,13 +74,23 @@ pub fn target<'a>(source: &Source<'a>, at: usize) -> Option<Vec<&'a str>> {
     Some(parts.filter(|part| !part.is_empty()).collect())
 }
 
-fn replaced<'a>(source: &Source<'a>, at: usize) -> Option<&'a str> {
+fn all_replaced<'a>(source: &Source<'a>) -> Vec<(usize, &'a str)> {
+    let member = |at: usize| (source.owner(at), source.at(at));
+    let called =
+        LazyCell::new(|| source.all().filter(|&at| source.call(at).is_some()).map(member).collect::<HashSet<_>>());
+    // In the other languages only a field can be assigned to, and one that is never called is data.
+    let has_open_methods = matches!(source.language, Language::Python | Language::JavaScript);
+    let may_be_code = |at: usize| has_open_methods || called.contains(&member(at));
+    source.all().filter_map(|at| Some((at, replaced(source, at, may_be_code)?))).collect()
+}
+
+fn replaced<'a>(source: &Source<'a>, at: usize, may_be_code: impl Fn(usize) -> bool) -> Option<&'a str> {
     if source.reads(at, &["sys", ".", "modules", "["]) && source.at(source.past(at + 3)) == "=" {
         return source::unquoted(source.at(at + 4)).rsplit('.').next();
     }
     let is_of_another = !matches!(source.owner(at), "" | "self" | "this" | "$this" | "cls" | "exports");
     if is_of_another && source.at(at + 1) == "=" {
-        return Some(source.at(at));
+        return may_be_code(at).then(|| source.at(at));
     }
     // A spy lets the real code run, unless it is told what to answer.
     let only_watches = source.at(at) == "spyOn" && source.at(source.past(at + 1)) != ".";
