@@ -25,8 +25,9 @@ const RUNNERS: [&str; 15] = [
     "paratest",
     "gotestsum",
 ];
-const CHECKERS: [&str; 17] = [
+const CHECKERS: [&str; 18] = [
     "tsc",
+    "tsgo",
     "vue-tsc",
     "eslint",
     "biome",
@@ -115,6 +116,8 @@ fn recognise<'a>(program: &str, arguments: &'a [String]) -> Option<(String, Clas
     Some(match (program, first) {
         _ if RUNNERS.contains(&program) => (program.to_owned(), Class::Tests, arguments),
         ("ruff" | "biome", "format") => return None,
+        // The native build of the same compiler.
+        ("tsgo", _) => ("tsc".to_owned(), Class::Checker, arguments),
         _ if CHECKERS.contains(&program) => (program.to_owned(), Class::Checker, arguments),
         ("node" | "tsx", _) if arguments.iter().any(|word| word == "--test") => {
             ("node --test".to_owned(), Class::Tests, arguments)
