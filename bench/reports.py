@@ -26,7 +26,7 @@ def rows() -> Iterator[Row]:
         report = junit(between)
         own = Command([ours("rebank")], has_lines(TESTS // 100, '"TEST_FAIL"'), 1, report)
         stock = Command([python(), "-c", COUNT_FAILURES], is_exactly(str(TESTS // 100)), 0, report)
-        cost, other = side_by_side(7, own, stock)
+        cost, other = side_by_side(15, own, stock)
         yield against(f"JUnit, 200,000 tests, {layout}", cost, "ElementTree", other, 0.333)
         baseline = f"ElementTree: {mebibytes(other.memory)}"
         yield Row("its memory", mebibytes(cost.memory), baseline, bar="< 16 MiB", verdict=judge(cost.memory < 16 * MIB))

@@ -43,16 +43,15 @@ pub fn json(document: &str) -> Cow<'_, str> {
     Cow::Owned(safe)
 }
 
-/// JSON that has no such byte needs no escapes of ours.
-pub(crate) fn is_doubtful(byte: u8) -> bool {
-    (byte == b'#') | (byte > b'~')
-}
-
-/// With no early exit, the compiler tests many bytes at once.
-pub(crate) fn may_need_escapes(json: &[u8]) -> bool {
-    let pairs = json.iter().zip(json.get(1..).unwrap_or_default());
-    let is_live = |(&byte, &next): (&u8, &u8)| ((byte == b'#') & (next == b'#')) | (byte.max(next) > b'~');
-    pairs.fold(false, |found, pair| found | is_live(pair))
+/// Every record passes through here.
+pub(crate) fn may_need_escapes(mut json: &[u8]) -> bool {
+    while let Some(at) = text::first_byte(json, |byte| (byte == b'#') | (byte > b'~')) {
+        match &json[at..] {
+            [b'#', rest @ ..] if !rest.starts_with(b"#") => json = rest,
+            _ => return true,
+        }
+    }
+    false
 }
 
 /// For a line that is read back: `unquoted` undoes this, also where the words had such a backslash of their own.

@@ -130,6 +130,17 @@ pub const fn alphanumerics_and(others: &[u8]) -> [bool; 256] {
     table
 }
 
+/// Where the first such byte is. `is_wanted` should not branch, so that the compiler tests a whole block at once.
+pub(crate) fn first_byte(text: &[u8], is_wanted: impl Fn(u8) -> bool) -> Option<usize> {
+    let has_none = |block: &[u8; 16]| !block.iter().fold(false, |found, &byte| found | is_wanted(byte));
+    let blocks = text.as_chunks().0;
+    let passed = blocks.iter().take_while(|block| has_none(block)).count();
+    if passed == blocks.len() && text.last_chunk().is_some_and(has_none) {
+        return None;
+    }
+    text[passed * 16..].iter().position(|&byte| is_wanted(byte)).map(|at| passed * 16 + at)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

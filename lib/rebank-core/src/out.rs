@@ -1,6 +1,6 @@
 //! What a dialect reports to, and asks about the project.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use common::{Record, Severity, code, paths};
 
@@ -35,6 +35,8 @@ pub struct Out {
     pub(crate) told: Option<Told>,
     /// Errors come file by file, so the last file is the one worth keeping.
     last_file: Option<(String, Vec<String>)>,
+    /// Likewise the last path, as printed and as resolved.
+    last_path: RefCell<(String, String)>,
     sources: OnceCell<Sources>,
     workspace: OnceCell<Workspace>,
     twice: Twice,
@@ -74,6 +76,7 @@ impl Out {
             reporters: Vec::new(),
             told: None,
             last_file: None,
+            last_path: RefCell::default(),
             sources: OnceCell::new(),
             workspace: OnceCell::new(),
             twice: Twice::default(),
@@ -188,7 +191,17 @@ impl Out {
 
     /// The path for a record, from the one printed: relative or absolute, Windows, or a `file://` URL.
     pub fn path(&self, printed: &str) -> String {
-        let innermost = self.folders.resolve(self.source.entered.last().unwrap_or(&self.folders.start), printed);
+        let base = self.source.entered.last().unwrap_or(&self.folders.start);
+        // From another folder, it depends on which files are there at the time.
+        if base.is_empty() && self.source.entered.len() < 2 {
+            let (last, resolved) = &mut *self.last_path.borrow_mut();
+            if last != printed {
+                printed.clone_into(last);
+                *resolved = self.folders.resolve(base, printed);
+            }
+            return resolved.clone();
+        }
+        let innermost = self.folders.resolve(base, printed);
         let exists = |file: &String| self.folders.root.join(file).exists();
         if self.source.entered.len() < 2 || exists(&innermost) {
             return innermost;

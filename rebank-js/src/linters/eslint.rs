@@ -133,7 +133,15 @@ fn split_rule(text: &str) -> (&str, Option<&str>) {
     let rule = rule.strip_prefix('(').and_then(|yamllints| yamllints.strip_suffix(')')).unwrap_or(rule);
     let is_rule = rule.starts_with(|c: char| c.is_ascii_alphabetic() || c == '@')
         && rule.bytes().all(|byte| IN_RULE[usize::from(byte)]);
-    if is_rule && message.ends_with(' ') { (message.trim_ascii_end(), Some(rule)) } else { (text, None) }
+    if is_rule && message.ends_with(' ') { (without_padding(message), Some(rule)) } else { (text, None) }
+}
+
+/// Each message is padded to the longest of its file, so blanks are most of a log.
+fn without_padding(mut message: &str) -> &str {
+    while let Some(shorter) = message.strip_suffix("        ") {
+        message = shorter;
+    }
+    message.trim_ascii_end()
 }
 
 /// A path, and not a place that a message quotes.

@@ -155,5 +155,6 @@ fn continuation<'a>(line: &Line<'a>) -> Option<&'a str> {
 
 /// `>> 6:  class a {`
 fn is_quoted_source(text: &str) -> bool {
-    leading_number(text.trim_start_matches(['>', ' '])).is_some_and(|(_, rest)| rest == ":" || rest.starts_with(":  "))
+    let margin = text.bytes().take_while(|byte| matches!(byte, b'>' | b' ')).count();
+    leading_number(&text[margin..]).is_some_and(|(_, rest)| rest == ":" || rest.starts_with(":  "))
 }

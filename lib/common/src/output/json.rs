@@ -38,9 +38,8 @@ fn write_value(buffer: &mut Vec<u8>, value: &impl Serialize) {
 /// Appends the record's JSON, with its texts cut until the line fits one write.
 pub fn write_record(buffer: &mut Vec<u8>, record: &Record) {
     let start = buffer.len();
-    if !write_whole_record(buffer, record) {
-        make_inert(buffer, start);
-    }
+    write_whole_record(buffer, record);
+    make_inert(buffer, start);
     if buffer.len() - start < ATOMIC_WRITE {
         return;
     }
@@ -49,35 +48,29 @@ pub fn write_record(buffer: &mut Vec<u8>, record: &Record) {
     buffer.extend(fitted(record, render).bytes());
 }
 
-/// Gives the same bytes as serde_json, which looks at each byte of each key and text in turn. Returns
-/// whether they are sure to be inert.
-fn write_whole_record(buffer: &mut Vec<u8>, record: &Record) -> bool {
+/// Gives the same bytes as serde_json, which looks at each byte of each key and text in turn.
+fn write_whole_record(buffer: &mut Vec<u8>, record: &Record) {
     buffer.extend_from_slice(br#"{"file":"#);
-    let mut is_plain = write_text(buffer, record.file.as_deref());
+    write_text(buffer, record.file.as_deref());
     buffer.extend_from_slice(br#","line":"#);
     write_value(buffer, &record.line);
     buffer.extend_from_slice(br#","column":"#);
     write_value(buffer, &record.column);
     buffer.extend_from_slice(br#","message":"#);
-    is_plain &= write_text(buffer, Some(&record.message));
+    write_text(buffer, Some(&record.message));
     buffer.extend_from_slice(br#","code":"#);
-    is_plain &= write_text(buffer, record.code.as_deref());
+    write_text(buffer, record.code.as_deref());
     buffer.extend_from_slice(br#","severity":""#);
     buffer.extend_from_slice(record.severity.as_str().as_bytes());
     buffer.extend_from_slice(br#""}"#);
-    is_plain
 }
 
-/// Returns whether it was plain, as nearly all are, so that one look at it was enough.
-fn write_text(buffer: &mut Vec<u8>, text: Option<&str>) -> bool {
-    let Some(mut rest) = text.map(str::as_bytes) else {
-        buffer.extend_from_slice(b"null");
-        return true;
-    };
-    let is_special = |byte: &u8| (*byte < b' ') | (*byte == b'"') | (*byte == b'\\');
-    let is_plain = first(rest, |byte| is_special(byte) | inert::is_doubtful(*byte)).is_none();
+fn write_text(buffer: &mut Vec<u8>, text: Option<&str>) {
+    let Some(text) = text else { return buffer.extend_from_slice(b"null") };
+    let mut rest = text.as_bytes();
     buffer.push(b'"');
-    while !is_plain && let Some((plain, [byte, after @ ..])) = first(rest, is_special).map(|at| rest.split_at(at)) {
+    let is_special = |byte: u8| (byte < b' ') | (byte == b'"') | (byte == b'\\');
+    while let Some((plain, [byte, after @ ..])) = text::first_byte(rest, is_special).map(|at| rest.split_at(at)) {
         buffer.extend_from_slice(plain);
         match b"\"\\\n\t\r\x08\x0c".iter().position(|known| known == byte) {
             Some(at) => buffer.extend_from_slice(&[b'\\', br#""\ntrbf"#[at]]),
@@ -87,18 +80,6 @@ fn write_text(buffer: &mut Vec<u8>, text: Option<&str>) -> bool {
     }
     buffer.extend_from_slice(rest);
     buffer.push(b'"');
-    is_plain
-}
-
-fn first(text: &[u8], is_special: impl Fn(&u8) -> bool) -> Option<usize> {
-    // With no early exit, the compiler tests a whole block at once.
-    let is_plain = |block: &[u8; 16]| !block.iter().fold(false, |found, byte| found | is_special(byte));
-    let blocks = text.as_chunks().0;
-    let plain = blocks.iter().take_while(|block| is_plain(block)).count();
-    if plain == blocks.len() && text.last_chunk().is_some_and(is_plain) {
-        return None;
-    }
-    text[plain * 16..].iter().position(is_special).map(|at| plain * 16 + at)
 }
 
 #[cfg(test)]
