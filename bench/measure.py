@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
 
 from bench.programs import WORK, Trouble, environment, system
 
@@ -35,11 +34,11 @@ class Cost:
 
 
 def side_by_side(rounds: int, *commands: Command) -> list[Cost]:
-    """The median cost of each command. They take turns, so that a change in the machine's load falls on all alike."""
+    """The least cost of each command, since a neighbour on the machine only adds to it. They take turns."""
     peaks = [verify(command) for command in commands]
     turns = [[run(command) for command in commands] for _ in range(rounds)]
     return [
-        Cost(median(cost.cpu for cost in costs), median(cost.wall for cost in costs), peak)
+        Cost(min(cost.cpu for cost in costs), min(cost.wall for cost in costs), peak)
         for peak, costs in zip(peaks, zip(*turns))
     ]
 
