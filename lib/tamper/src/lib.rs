@@ -111,13 +111,14 @@ fn check_all(
         let found_before = report.sightings + mocks.len();
         check_file(change, old.as_ref(), new.as_ref(), &manifests, report);
         mocks.extend(new.iter().flat_map(|new| mocks::added(change, old.as_ref(), new)));
-        let has_suppressions = new.as_ref().is_some_and(|new| !directives::suppressions(new, change).is_empty());
-        let has_tests = !suites.add(change, old, new);
         // What is failing or allowed changes how grave a finding is, and never whether there is one. A manifest does.
         let is_on_its_own = !context.only_failing_tests && (manifests.is_empty() || !change.old_path.ends_with(".rs"));
-        if is_on_its_own && report.sightings + mocks.len() == found_before {
-            quiet::note(change, Quiet { has_tests, has_suppressions });
+        if change.id.is_none() || !is_on_its_own || report.sightings + mocks.len() > found_before {
+            suites.add(change, old, new);
+            continue;
         }
+        let has_suppressions = new.as_ref().is_some_and(|new| !directives::suppressions(new, change).is_empty());
+        quiet::note(change, Quiet { has_tests: !suites.add(change, old, new), has_suppressions });
     }
     let edits = suites.check(changes, report, wanted);
     if !context.only_failing_tests {
