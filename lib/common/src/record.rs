@@ -24,7 +24,7 @@ const TEST_FAILED: &str = " failed: ";
 /// Ends an id that itself holds `TEST_FAILED`. What went wrong never holds this, so the id can always be had back.
 const TEST_FAILED_WIDE: &str = " failed:  ";
 
-/// What stands on both sides of one of those two. Looking for its colon costs a fifth of setting up a search for it.
+/// What stands on both sides of one of those two. Looking for its colon costs less than setting up a search for it.
 fn split_at_each<'a>(message: &'a str, mark: &'static str) -> impl DoubleEndedIterator<Item = (&'a str, &'a str)> {
     memchr::memchr_iter(b':', message.as_bytes()).filter_map(move |colon| {
         let (id, rest) = message.split_at_checked(colon.checked_sub(" failed".len())?)?;
