@@ -157,7 +157,7 @@ fn level(record: &Record) -> &'static str {
 /// As a CI service wants them, wherever the job ran: paths from the repository's root, and columns in characters.
 fn for_service(records: &[Record], root: &Path) -> Vec<Record> {
     let real = root.canonicalize().unwrap_or_else(|_| root.to_owned());
-    let repository = real.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&real);
+    let repository = paths::repository_around(&real).unwrap_or(&real);
     let mut sources = Sources::under(root);
     let from_repository = |file: &str| {
         let path = paths::normalize(&real.join(file));

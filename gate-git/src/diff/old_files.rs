@@ -8,7 +8,7 @@ use super::parse::FileDiff;
 /// Most diffs end at the files on disk, and then git need not be started.
 pub fn find(files: &[FileDiff], dir: &Path) -> Vec<Option<String>> {
     let dir = dir.canonicalize().unwrap_or_else(|_| dir.to_owned());
-    let top = dir.ancestors().find(|folder| folder.join(".git").exists());
+    let top = common::paths::repository_around(&dir);
     let mut found: Vec<_> = files.iter().map(|file| from_disk(file, top.unwrap_or(&dir))).collect();
     let lacking = found.iter_mut().zip(files).filter(|(text, _)| text.is_none() && top.is_some());
     let (texts, ids): (Vec<_>, Vec<String>) =

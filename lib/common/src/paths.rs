@@ -56,3 +56,8 @@ pub fn source_text(root: &Path, file: &str) -> Option<String> {
 pub fn source_line(root: &Path, file: &str, line: u32) -> Option<String> {
     source_text(root, file)?.lines().nth(line.checked_sub(1)? as usize).map(str::to_owned)
 }
+
+/// The nearest folder, from this one up, that has a `.git`. It asks no git, so that a filter can afford it.
+pub fn repository_around(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|above| above.join(".git").exists())
+}

@@ -112,7 +112,7 @@ fn top_of(projects: &[Project]) -> PathBuf {
     for path in named.filter(|path| path.iter().all(|name| name != PACKAGES)) {
         while !path.starts_with(&top) && top.pop() {}
     }
-    let repository = top.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(Path::new("/"));
+    let repository = common::paths::repository_around(&top).unwrap_or(Path::new("/"));
     let is_workspace = |folder: &&Path| {
         folder.starts_with(repository)
             && folder.parent().is_some()

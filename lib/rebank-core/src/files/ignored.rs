@@ -15,7 +15,7 @@ pub enum Ignored {
 impl Ignored {
     /// For a walk of `top`. A folder that was named outright is walked even if it is ignored.
     pub fn under(top: &Path, root: &Path) -> Ignored {
-        if top.ancestors().any(|folder| folder.join(".git").exists()) {
+        if common::paths::repository_around(top).is_some() {
             // If git cannot say, more files are checked, and never fewer.
             return Ignored::Listed(tree::ignored_under(top).unwrap_or_default());
         }
